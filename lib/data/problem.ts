@@ -1,0 +1,48 @@
+import type { Expression } from "../expression/tree.ts";
+
+/** A number in a problem's text. `text.slice(start, end)` is how it is written there. */
+export interface Quantity {
+  readonly text: string;
+  readonly value: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A problem's text with its quantities in reading order: all that a model sees of it. */
+export interface Statement {
+  readonly text: string;
+  readonly quantities: readonly Quantity[];
+}
+
+/** One record of a dataset. */
+export interface Problem extends Statement {
+  /** Unique within its dataset. */
+  readonly id: string;
+  /** The gold expression, or null if the record is rejected or has no equation. */
+  readonly expression: Expression | null;
+  /** The value to score against: the gold expression's, else the stated answer, else null. */
+  readonly answer: number | null;
+  /** Why the record is rejected, or null if it is sound. */
+  readonly rejection: string | null;
+  /** What a generator knows about the problem, such as its topic. */
+  readonly tags?: Readonly<Record<string, string>>;
+}
+
+export type Language = "zh" | "en";
+
+/** Problems in splits that share no record. */
+export interface Dataset {
+  readonly name: string;
+  /** The languages that the problems are written in, commonest first. */
+  readonly languages: readonly Language[];
+  /** The name of the rules by which the quantities were read. */
+  readonly reading: string;
+  /** A hash of every split's texts, quantities and targets. */
+  readonly fingerprint: string;
+  readonly train: readonly Problem[];
+  /** Empty if the validation problems were left in the training split. */
+  readonly validation: readonly Problem[];
+  readonly test: readonly Problem[];
+  /** Further test splits by name, such as the bundled data's `balanced`. */
+  readonly extraTests: Readonly<Record<string, readonly Problem[]>>;
+}

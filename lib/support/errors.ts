@@ -1,0 +1,34 @@
+/** A failure that the kit foresaw. Its message names the cause and the remedy, so it needs no stack trace. */
+export class KitError extends Error {
+  override name = "KitError";
+}
+
+/** A setting, file or text from the user cannot be used as it is. */
+export class InputError extends KitError {
+  override name = "InputError";
+}
+
+/** A file could not be fetched whole. */
+export class DownloadError extends KitError {
+  override name = "DownloadError";
+}
+
+/** A backend or a tool could not be installed or started. */
+export class SetupError extends KitError {
+  override name = "SetupError";
+}
+
+/** A checkpoint, run record or weight file is damaged, foreign or from a newer version. */
+export class FormatError extends KitError {
+  override name = "FormatError";
+}
+
+/** A file could not be written: the disk is full, say, or the folder is read-only. */
+export class StorageError extends KitError {
+  override name = "StorageError";
+}
+
+/** The message of whatever was thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
