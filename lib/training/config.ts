@@ -1,0 +1,123 @@
+/** Everything that decides a run's result. Presets fill it in; `resolveConfig` checks it. */
+import { z } from "zod";
+
+export const PRESET_NAMES = ["smoke", "tiny", "cpu", "gts", "paper"] as const;
+export type PresetName = typeof PRESET_NAMES[number];
+
+export interface Config {
+  /** The preset that supplied the settings not given. */
+  preset: PresetName;
+  seed: number;
+
+  /** A dataset's name or a file's path. */
+  dataset: string;
+  /** The cross-validation fold to test on, from 0, or null for the dataset's usual split. */
+  fold: number | null;
+  /** False trains on the validation problems too, as the paper does, and reports no validation score. */
+  holdOutValidation: boolean;
+  /** A file's columns, where their names are not among the common ones. */
+  columns: { id?: string; text?: string; equation?: string; answer?: string };
+  /** Train on a seeded sample of this many problems. */
+  limit: number | null;
+  /** Score a seeded sample of this many problems of each split. */
+  evalLimit: number | null;
+  /** Problems with more tokens are not trained on. */
+  maxTokens: number;
+  /** The largest expression that is trained on or decoded. */
+  maxNodes: number;
+
+  /** `recurrent`, or the hub name or folder of a BERT, RoBERTa or XLM-R. */
+  encoder: string;
+  /** What a quantity's token tells: its rank by value, its position in the text, or nothing. */
+  quantityEmbedding: "rank" | "position" | "none";
+  /** How the recurrent encoder cuts Chinese text. */
+  tokens: "words" | "characters";
+  /** The recurrent encoder treats rarer words as unknown. */
+  minCount: number;
+  /** The width of the recurrent encoder's word embedding. */
+  embeddingSize: number;
+  /** The recurrent encoder's layers. */
+  layers: number;
+  /** The width of the encoder's output and of the decoder. */
+  hiddenSize: number;
+  /** The width of the decoder's operator embedding. */
+  operatorSize: number;
+  /** Dropout in the encoder. */
+  encoderDropout: number;
+  /** Dropout in the decoder. */
+  dropout: number;
+  beamWidth: number;
+
+  /**
+   * `shared`: a network and its pruned sub-network, on one set of weights. `separate`: two networks.
+   * `single`: one network, one step a batch. `released`: `shared` as the authors' code does it.
+   */
+  variant: "shared" | "separate" | "single" | "released";
+  /** The weight of the symmetric KL term. */
+  alpha: number;
+  /** The share of weights that the sub-network drops. */
+  pruningRate: number;
+  /** One magnitude threshold for all matrices, or one for each. */
+  threshold: "global" | "per-matrix";
+  /** The name of the user's own pruning rule or consistency loss, if the run has one. */
+  idea: string | null;
+
+  epochs: number;
+  batchSize: number;
+  /** Accumulate each batch's gradient over this many problems at a time. It saves memory and changes nothing else. */
+  microBatchSize: number | null;
+  /** The decoder's peak learning rate. */
+  learningRate: number;
+  /** The encoder's, or null for the same. */
+  encoderLearningRate: number | null;
+  /** Batches of linear warm-up, up to 5% of the run. */
+  warmup: number;
+  /** `step`: × 0.1 after a third of the epochs. `linear`: down to 0. `halving`: × 0.5 after each quarter. */
+  schedule: "step" | "linear" | "halving";
+  weightDecay: number;
+  /** `adamw` decays the weights directly; `adam` adds an L2 term to the gradient. */
+  optimizer: "adamw" | "adam";
+}
+
+const count = (most: number): z.ZodInt => z.int().min(1).max(most);
+const share = z.number().min(0).lt(1);
+const rate = z.number().positive();
+const column = z.string().min(1).optional();
+
+export const configSchema = z.strictObject({
+  preset: z.enum(PRESET_NAMES),
+  seed: z.int().min(0),
+  dataset: z.string().min(1),
+  fold: z.int().min(0).max(4).nullable(),
+  holdOutValidation: z.boolean(),
+  columns: z.strictObject({ id: column, text: column, equation: column, answer: column }),
+  limit: z.int().min(1).nullable(),
+  evalLimit: z.int().min(1).nullable(),
+  maxTokens: count(4096),
+  maxNodes: count(255),
+  encoder: z.string().min(1),
+  quantityEmbedding: z.enum(["rank", "position", "none"]),
+  tokens: z.enum(["words", "characters"]),
+  minCount: z.int().min(1),
+  embeddingSize: count(4096),
+  layers: count(12),
+  hiddenSize: count(4096),
+  operatorSize: count(4096),
+  encoderDropout: share,
+  dropout: share,
+  beamWidth: count(1000),
+  variant: z.enum(["shared", "separate", "single", "released"]),
+  alpha: z.number().min(0),
+  pruningRate: share,
+  threshold: z.enum(["global", "per-matrix"]),
+  idea: z.string().min(1).nullable(),
+  epochs: count(10_000),
+  batchSize: count(4096),
+  microBatchSize: count(4096).nullable(),
+  learningRate: rate,
+  encoderLearningRate: rate.nullable(),
+  warmup: z.int().min(0),
+  schedule: z.enum(["step", "linear", "halving"]),
+  weightDecay: z.number().min(0),
+  optimizer: z.enum(["adamw", "adam"]),
+}) satisfies z.ZodType<Config>;

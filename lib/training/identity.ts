@@ -1,0 +1,37 @@
+/** A run's name: a hash of all that decides its result. */
+import { createHash } from "node:crypto";
+import type { Config } from "./config.ts";
+
+/** Rises whenever a fix changes results, so that old runs are not taken for new ones. */
+export const METHOD_REVISION = 1;
+
+/**
+ * The settings that every name covers. The data's fingerprint stands for `dataset` and `columns`, so a
+ * file can move. `microBatchSize` changes no result. Never add to this list: see `LATER_SETTINGS`.
+ */
+// deno-fmt-ignore
+const FIRST_SETTINGS = [
+  "preset", "seed", "fold", "holdOutValidation", "limit", "evalLimit", "maxTokens", "maxNodes", "encoder",
+  "quantityEmbedding", "tokens", "minCount", "embeddingSize", "layers", "hiddenSize", "operatorSize",
+  "encoderDropout", "dropout", "beamWidth", "variant", "alpha", "pruningRate", "threshold", "idea", "epochs",
+  "batchSize", "learningRate", "encoderLearningRate", "warmup", "schedule", "weightDecay", "optimizer",
+] as const satisfies readonly (keyof Config)[];
+
+/**
+ * A new setting goes here, with the value that means the behaviour from before it existed. Stored configs
+ * that lack it get that value, and it enters a name only with another, so old names stay as they are.
+ */
+export const LATER_SETTINGS: Partial<Config> = {};
+
+/** The settings that decide the result, as names and values. */
+export function decisiveSettings(config: Config): [string, unknown][] {
+  const later = (Object.keys(LATER_SETTINGS) as (keyof Config)[])
+    .filter((key) => JSON.stringify(config[key]) !== JSON.stringify(LATER_SETTINGS[key]));
+  return [...FIRST_SETTINGS, ...later].map((key) => [key, config[key]]);
+}
+
+/** Such as `cpu-3f9a1c0b7d2e`, for `config` on the dataset with this fingerprint. */
+export function runName(config: Config, fingerprint: string): string {
+  const identity = JSON.stringify([METHOD_REVISION, fingerprint, decisiveSettings(config)]);
+  return `${config.preset}-${createHash("sha256").update(identity).digest("hex").slice(0, 12)}`;
+}

@@ -1,0 +1,110 @@
+/** Complete settings for five budgets. docs/training.md has each one's measured time and score. */
+import { ARMS } from "./arms.ts";
+import type { Config, PresetName } from "./config.ts";
+
+/** The default. One core trains it on Math23k in well under an hour. */
+const cpu: Config = {
+  preset: "cpu",
+  seed: 1,
+  dataset: "math23k",
+  fold: null,
+  holdOutValidation: true,
+  columns: {},
+  limit: null,
+  evalLimit: null,
+  maxTokens: 512,
+  maxNodes: 50,
+  encoder: "recurrent",
+  quantityEmbedding: "rank",
+  tokens: "words",
+  minCount: 5,
+  embeddingSize: 128,
+  layers: 2,
+  hiddenSize: 128,
+  operatorSize: 32,
+  encoderDropout: 0.15,
+  dropout: 0.15,
+  beamWidth: 5,
+  ...ARMS.scr,
+  threshold: "per-matrix",
+  idea: null,
+  epochs: 14,
+  batchSize: 64,
+  microBatchSize: null,
+  learningRate: 4e-3,
+  encoderLearningRate: null,
+  warmup: 2000,
+  schedule: "linear",
+  weightDecay: 0.01,
+  optimizer: "adamw",
+};
+
+/** The quick start and the notebooks: about a minute on a laptop. */
+const tiny: Config = {
+  ...cpu,
+  preset: "tiny",
+  dataset: "bundled",
+  minCount: 2,
+  embeddingSize: 64,
+  hiddenSize: 64,
+  epochs: 12,
+  batchSize: 32,
+};
+
+/** Tests: a few seconds, and no score worth reading. */
+const smoke: Config = {
+  ...tiny,
+  preset: "smoke",
+  limit: 64,
+  evalLimit: 24,
+  embeddingSize: 16,
+  layers: 1,
+  hiddenSize: 16,
+  operatorSize: 8,
+  beamWidth: 2,
+  epochs: 2,
+  batchSize: 16,
+  learningRate: 1e-2,
+};
+
+/** The baseline, at the size and with the recipe of Xie and Sun (2019). Published on Math23k: 75.6. */
+const gts: Config = {
+  ...cpu,
+  preset: "gts",
+  quantityEmbedding: "none",
+  hiddenSize: 512,
+  operatorSize: 128,
+  encoderDropout: 0.5,
+  dropout: 0.5,
+  ...ARMS.plain,
+  epochs: 80,
+  learningRate: 1e-3,
+  warmup: 0,
+  schedule: "halving",
+  weightDecay: 1e-5,
+  optimizer: "adam",
+};
+
+/** The paper's model and settings, for a GPU. Published on Math23k: 86.8. */
+const paper: Config = {
+  ...cpu,
+  preset: "paper",
+  encoder: "hfl/chinese-roberta-wwm-ext",
+  hiddenSize: 1024,
+  operatorSize: 1024,
+  encoderDropout: 0.1,
+  dropout: 0.5,
+  threshold: "global",
+  epochs: 80,
+  batchSize: 16,
+  learningRate: 5e-5,
+  schedule: "step",
+  weightDecay: 1e-5,
+};
+
+export const PRESETS: Readonly<Record<PresetName, Readonly<Config>>> = { smoke, tiny, cpu, gts, paper };
+
+/** Where a preset treats a dataset in its own way. */
+export function datasetSettings(preset: PresetName, dataset: string): Partial<Config> {
+  return preset === "paper" && dataset === "ape210k" ? { epochs: 50, maxTokens: 150 } : {};
+}

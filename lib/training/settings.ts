@@ -1,0 +1,107 @@
+/** From the few settings that a user gives to a complete, checked config. */
+import type { z } from "zod";
+import { InputError, messageOf } from "../support/errors.ts";
+import { didYouMean } from "../support/suggest.ts";
+import { type ArmName, ARMS } from "./arms.ts";
+import { type Config, configSchema, PRESET_NAMES, type PresetName } from "./config.ts";
+import { datasetSettings, PRESETS } from "./presets.ts";
+
+/** Any part of a config. `arm` stands for its three settings, and those given beside it win. */
+export type Settings = Partial<Config> & { arm?: ArmName };
+
+export const CONFIG_VERSION = 1;
+
+function oneOf<T extends string>(what: string, value: unknown, choices: readonly T[]): T {
+  if (choices.includes(value as T)) return value as T;
+  throw new InputError(
+    `Unknown ${what} ${JSON.stringify(value)}.${didYouMean(String(value), choices)} ` +
+      `The choices are ${choices.join(", ")}.`,
+  );
+}
+
+function describe(issue: z.core.$ZodIssue): string {
+  const name = issue.path.join(".");
+  if (issue.code === "unrecognized_keys") {
+    const known = name ? Object.keys(configSchema.shape.columns.shape) : ["arm", ...Object.keys(PRESETS.cpu)];
+    return issue.keys.map((key) => `Unknown setting "${name && `${name}.`}${key}".${didYouMean(key, known)}`)
+      .join("\n");
+  }
+  const found = typeof issue.input === "number" ? issue.input : JSON.stringify(issue.input);
+  const hint = issue.code === "invalid_value"
+    ? didYouMean(String(issue.input), issue.values.map(String))
+    : "";
+  return `The setting "${name}" cannot be ${found}. ${issue.message}.${hint}`;
+}
+
+/** Refuses settings that the variant would ignore, so that no run is labelled with what it did not do. */
+function checkVariant({ variant, alpha, pruningRate }: Config): void {
+  if (variant === "single" && alpha > 0) {
+    throw new InputError(
+      `alpha is ${alpha}, but a single network has no peer. Use the arm "scr", or alpha 0.`,
+    );
+  }
+  if ((variant === "single" || variant === "separate") && pruningRate > 0) {
+    throw new InputError(
+      `pruningRate is ${pruningRate}, but the variant "${variant}" prunes nothing. ` +
+        `Use the arm "scr", or pruningRate 0.`,
+    );
+  }
+}
+
+/** The preset to use when none is named: `SCR_PRESET`, else `fallback`. */
+export function defaultPreset(fallback: PresetName = "cpu"): PresetName {
+  return oneOf("SCR_PRESET", Deno.env.get("SCR_PRESET") || fallback, PRESET_NAMES);
+}
+
+/**
+ * Completes `settings` from their preset and checks them.
+ *
+ * ```ts
+ * const config = resolveConfig({ preset: "tiny", arm: "plain", epochs: 3 });
+ * console.assert(config.alpha === 0);
+ * ```
+ */
+export function resolveConfig(settings: Settings = {}): Config {
+  const { arm, ...given }: Settings = Object.fromEntries(
+    Object.entries(settings).filter(([, value]) => value !== undefined),
+  );
+  const preset = oneOf("preset", given.preset ?? defaultPreset(), PRESET_NAMES);
+  const { encoder, dataset, variant } = { ...PRESETS[preset], ...given };
+  const parsed = configSchema.safeParse({
+    ...PRESETS[preset],
+    // From scratch, one threshold for all matrices would reflect only their initial scales.
+    threshold: encoder === "recurrent" ? "per-matrix" : "global",
+    ...datasetSettings(preset, dataset),
+    ...(arm === undefined
+      ? given.variant && Object.values(ARMS).find((candidate) => candidate.variant === variant)
+      : ARMS[oneOf("arm", arm, Object.keys(ARMS) as ArmName[])]),
+    ...given,
+  }, { reportInput: true });
+  if (!parsed.success) throw new InputError(parsed.error.issues.map(describe).join("\n"));
+  checkVariant(parsed.data);
+  return parsed.data;
+}
+
+/** Reads a JSON file of settings, such as a run's `config.json`. `resolveConfig` checks them. */
+export async function readSettings(path: string): Promise<Settings> {
+  let json: unknown;
+  try {
+    const bytes = await Deno.readFile(path);
+    const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
+    json = JSON.parse(new TextDecoder(encoding).decode(bytes));
+  } catch (error) {
+    throw new InputError(`Could not read the settings in ${path}: ${messageOf(error)}`, { cause: error });
+  }
+  if (typeof json !== "object" || json === null || Array.isArray(json)) {
+    throw new InputError(`${path} must hold one JSON object of settings, such as {"epochs": 3}.`);
+  }
+  const { version = CONFIG_VERSION, ...settings } = json as Settings & { version?: unknown };
+  if (version !== CONFIG_VERSION) {
+    throw new InputError(
+      `${path} has format version ${
+        JSON.stringify(version)
+      }, and this kit reads ${CONFIG_VERSION}. Update the kit.`,
+    );
+  }
+  return settings;
+}
