@@ -1,0 +1,50 @@
+/** The kit's own folder and the caller's. The kit reads from the first and writes only to the second. */
+import { join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** The checkout or the installed package. */
+export const INSTALLATION: string = resolve(fileURLToPath(new URL("../../", import.meta.url)));
+
+/** The trained model that ships with the kit. */
+export const REFERENCE_MODEL: string = join(INSTALLATION, "results", "reference", "model");
+
+/** A link to the quick start's run, in the caller's folder. */
+export const QUICKSTART_MODEL: string = join("results", "quickstart");
+
+let isTask = false;
+
+/**
+ * `deno task` starts in the project's root and leaves the caller's folder in `INIT_CWD`. Going back there
+ * makes every relative path the caller's. Anywhere else the variable is some outer program's, and is ignored.
+ */
+export function returnToCaller(): void {
+  const caller = Deno.env.get("INIT_CWD");
+  Deno.env.delete("INIT_CWD");
+  if (!caller || Deno.realPathSync(".") !== Deno.realPathSync(INSTALLATION)) return;
+  isTask = true;
+  Deno.chdir(caller);
+}
+
+/** `text` as one word of a POSIX shell. */
+export function quoted(text: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/** What the user types before a command's name. */
+export function invocation(): string {
+  if (!isTask) return "scr";
+  const task = Deno.env.get("npm_command") === "exec" ? "npx deno task" : "deno task";
+  const isOutside = relative(Deno.realPathSync(INSTALLATION), Deno.realPathSync(".")).startsWith("..");
+  return isOutside ? `${task} --config ${quoted(join(INSTALLATION, "deno.json"))}` : task;
+}
+
+/** A command line that the user can paste. */
+export function commandLine(...args: readonly string[]): string {
+  return [invocation(), ...args.map(quoted)].join(" ");
+}
+
+/** `path` from the current folder, if it lies within it. */
+export function shortPath(path: string): string {
+  const inside = relative(".", path);
+  return inside.startsWith("..") ? resolve(path) : inside || ".";
+}
