@@ -17,8 +17,8 @@ export interface WeightFile extends Disposable {
   read(name: string): Promise<HostTensor>;
 }
 
-/** The most that a file may spend on describing its tensors. A base-size encoder needs 30 kB. */
-export const MAX_HEADER_BYTES = 16 * 2 ** 20;
+/** The longest safetensors header. A checkpoint keeps its tokenizer there, and XLM-R's takes 10 MB. */
+export const MAX_HEADER_BYTES = 64 * 2 ** 20;
 export const MAX_RANK = 8;
 /** The most values in one tensor. XLM-R's largest has 256 million. */
 export const MAX_VALUES = 2 ** 30;

@@ -1,6 +1,7 @@
 /** The shape of a pretrained encoder, from the `config.json` that comes with it. */
 import { z } from "zod";
 import { InputError } from "../../support/errors.ts";
+import { MULTILINGUAL_ENCODER } from "./suggested.ts";
 
 const MODEL_TYPES = ["bert", "roberta", "xlm-roberta"] as const;
 
@@ -58,7 +59,7 @@ export function architectureOf(json: unknown, name: string): Architecture {
     const found = key === undefined ? "" : ` has ${String(key)} = ${JSON.stringify(Object(json)[key])}`;
     throw new InputError(
       `The config.json of ${name}${found || " is not an object"} (${message}). ` +
-        `Choose a BERT, RoBERTa or XLM-R encoder, such as google-bert/bert-base-multilingual-cased.`,
+        `Choose a BERT, RoBERTa or XLM-R encoder, such as ${MULTILINGUAL_ENCODER}.`,
     );
   }
   return {
