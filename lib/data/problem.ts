@@ -26,6 +26,8 @@ export interface Problem extends Statement {
   readonly rejection: string | null;
   /** What a generator knows about the problem, such as its topic. */
   readonly tags?: Readonly<Record<string, string>>;
+  /** What in the text may have been misread. Absent if nothing. */
+  readonly warnings?: readonly string[];
 }
 
 export type Language = "zh" | "en";
@@ -45,4 +47,10 @@ export interface Dataset {
   readonly test: readonly Problem[];
   /** Further test splits by name, such as the bundled data's `balanced`. */
   readonly extraTests: Readonly<Record<string, readonly Problem[]>>;
+}
+
+/** How the loaders report. */
+export interface Callbacks {
+  readonly onStatus?: (message: string) => void;
+  readonly onWarning?: (message: string) => void;
 }

@@ -1,0 +1,59 @@
+/** JSON as datasets store it: one array, one record a line, or one pretty-printed record after another. */
+import { InputError, messageOf } from "../../support/errors.ts";
+
+/** The most arrays and objects that may enclose one another. */
+export const MAX_JSON_NESTING = 64;
+
+function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+  return line;
+}
+
+/** The place after the string that opens at `start`. A line break ends a string that was left open. */
+function endOfString(text: string, start: number): number {
+  let at = start + 1;
+  for (; at < text.length && text[at] !== '"' && text[at] !== "\n"; at++) if (text[at] === "\\") at++;
+  return at + 1;
+}
+
+/** The place after the array, object or string that opens at `start`. */
+function endOfValue(text: string, start: number, file: string): number {
+  let depth = 0;
+  let at = start;
+  do {
+    const sign = text[at];
+    at = sign === '"' ? endOfString(text, at) : at + 1;
+    if (sign === "}" || sign === "]") depth--;
+    else if ((sign === "{" || sign === "[") && ++depth > MAX_JSON_NESTING) {
+      throw new InputError(
+        `${file}, line ${
+          lineAt(text, start)
+        }: the JSON is nested more than ${MAX_JSON_NESTING} deep. Close each record's brackets, and keep records flat.`,
+      );
+    }
+  } while (depth > 0 && at < text.length);
+  return at;
+}
+
+/** Each value at the top level of `text`, in order. `file` names it in errors. */
+export function* jsonValues(text: string, file: string): Generator<unknown> {
+  const next = /[^\s,]/g; // \s takes in the byte-order marks of files that were joined
+  for (let match; (match = next.exec(text));) {
+    const start = match.index;
+    next.lastIndex = endOfValue(text, start, file);
+    let value: unknown;
+    try {
+      if (!'{["'.includes(match[0])) throw new SyntaxError(`expected a record, but found "${match[0]}"`);
+      value = JSON.parse(text.slice(start, next.lastIndex));
+    } catch (error) {
+      const [, cause, position = "0"] = messageOf(error).match(/^(.*?)(?: in JSON at position (\d+).*)?$/s)!;
+      throw new InputError(
+        `${file}, line ${
+          lineAt(text, start + Number(position))
+        }: this is not valid JSON (${cause}). Mend the record, or fetch the file again if it was cut short.`,
+      );
+    }
+    yield value;
+  }
+}

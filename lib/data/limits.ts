@@ -1,0 +1,28 @@
+/** What the readers accept. Each limit is well above what the named datasets hold. */
+import { InputError } from "../support/errors.ts";
+import type { Statement } from "./problem.ts";
+
+export const MAX_FILE_BYTES = 256 * 2 ** 20;
+export const MAX_RECORDS = 1_000_000;
+export const MAX_TEXT_LENGTH = 2000;
+export const MAX_QUANTITIES = 100;
+
+/** Throws unless `count` is within `limit`. `subject` and `unit` word the message. */
+export function checkLimit(
+  subject: string,
+  count: number,
+  unit: string,
+  limit: number,
+  remedy: string,
+): void {
+  if (count <= limit) return;
+  const [found, most] = [count, limit].map((n) => n.toLocaleString("en-US"));
+  throw new InputError(`${subject} has ${found} ${unit}, and the limit is ${most}. ${remedy}`);
+}
+
+/** Throws if one problem is too long or has too many quantities. */
+export function checkStatement({ text, quantities }: Statement): void {
+  const remedy = "Give one problem at a time, or shorten it.";
+  checkLimit("The text", text.length, "characters", MAX_TEXT_LENGTH, remedy);
+  checkLimit("The text", quantities.length, "quantities", MAX_QUANTITIES, remedy);
+}
