@@ -2,6 +2,7 @@
 import { InputError, KitError, messageOf, SetupError } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
 import { buildKernels } from "./setup/kernels.ts";
+import { wantsCuda } from "./setup/machine.ts";
 import type { Progress } from "./setup/progress.ts";
 import { install, type Installation, useNamedFolder } from "./setup/routes.ts";
 
@@ -62,6 +63,7 @@ async function kernelsFor({ library, origin }: Installation, progress: Progress)
 async function findNative(progress: Progress): Promise<Installation | null> {
   const wanted = choiceOf("SCR_BACKEND", ["tensorflow", "wasm"]);
   if (wanted === "wasm") return null;
+  choiceOf("SCR_INSTALLER", ["on", "off"]);
   const named = Deno.env.get("SCR_LIBTENSORFLOW");
   if (named) return useNamedFolder(named, progress);
   try {
@@ -97,6 +99,13 @@ async function start(options: BackendOptions): Promise<Backend> {
   const { binding, wraps, origin, library } = native;
   const files = { binding, wraps, threads, kernels: await kernelsFor(native, progress) };
   const { gpu, kernels } = await (await import("./native.ts")).loadNative(files);
+  if (!gpu && origin !== "conda-forge" && await wantsCuda()) {
+    progress.onWarning?.(
+      `The libtensorflow from ${origin} sees no GPU, so the kit runs on the CPU. It needs a CUDA build that ` +
+        `suits the card and its driver: TF_CPP_MIN_LOG_LEVEL=0 shows what it lacks. ` +
+        `CUDA_VISIBLE_DEVICES=-1 chooses the CPU.`,
+    );
+  }
   const libtensorflow = { origin, version: library?.version ?? null };
   return { backend: "tensorflow", device: gpu ? "gpu" : "cpu", kernels, threads, libtensorflow, warnings };
 }

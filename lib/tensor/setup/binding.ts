@@ -13,17 +13,17 @@ const OUTPUT = "tfjs_binding.node";
 
 /**
  * The package numbers tensors with a 32-bit counter, which a paper-length run can exhaust. With this body
- * the counter goes round to 0 and steps over the tensors that are still alive, such as the weights.
+ * the counter starts again and steps over the tensors that are still alive, such as the weights.
  */
 const INSERT_HANDLE = `
   for (;;) {
     const int32_t id = next_tensor_id_;
-    next_tensor_id_ = id == INT32_MAX ? 0 : id + 1;
+    next_tensor_id_ = id == INT32_MAX ? FIRST_ID : id + 1;
     if (tfe_handle_map_.emplace(id, tfe_handle).second) return id;
   }
 `;
 
-function patched(sources: Sources, firstId: number): Sources {
+function patched(sources: Sources): Sources {
   const body = /(?<=::InsertHandle\(TFE_TensorHandle \*tfe_handle\) \{)[^{}]*(?=\})/;
   const original = sources["tfjs_backend.cc"];
   if (!body.test(original)) {
@@ -33,7 +33,7 @@ function patched(sources: Sources, firstId: number): Sources {
   }
   const text = original.replace(body, INSERT_HANDLE).replace(
     "next_tensor_id_(0)",
-    `next_tensor_id_(${firstId})`,
+    "next_tensor_id_(FIRST_ID)",
   );
   return { ...sources, "tfjs_backend.cc": text };
 }
@@ -59,8 +59,9 @@ export async function buildBinding(library: Library, progress: Progress = {}, fi
   const folder = await buildOnce(key, async (folder) => {
     progress.onStatus?.("Compiling the TensorFlow binding (once)");
     const { default: headers } = await import("node-api-headers");
-    const sources = patched(await readSources(join(packageFolder(), "binding")), firstId);
-    const flags = [...FLAGS, "-I", headers.include_dir, "-I", join(library.folder, "include")];
+    const sources = patched(await readSources(join(packageFolder(), "binding")));
+    const includes = ["-I", headers.include_dir, "-I", join(library.folder, "include")];
+    const flags = [...FLAGS, `-DFIRST_ID=${firstId}`, ...includes];
     await compile({ sources, flags, library, folder, output: OUTPUT }, progress);
     await checkLoads(join(folder, OUTPUT));
   }, progress);

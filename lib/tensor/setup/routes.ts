@@ -1,10 +1,13 @@
 /** The ways of getting native TensorFlow, in the order in which they are tried. */
 import { KitError, messageOf, SetupError } from "../../support/errors.ts";
-import { buildBinding } from "./binding.ts";
-import { condaEnvironment, type CondaRequest } from "./conda.ts";
+import { buildBinding, checkLoads } from "./binding.ts";
+import { findCompiler } from "./compiler.ts";
+import { condaEnvironment, type CondaRequest, isInstalled } from "./conda.ts";
+import { type Build, hasRunInstaller, runInstaller } from "./installer.ts";
 import { type Library, openLibrary } from "./library.ts";
 import { wantsCuda } from "./machine.ts";
 import type { Progress } from "./progress.ts";
+import { buildOnce, keyOf } from "./store.ts";
 
 /** Native TensorFlow, ready to load. */
 export interface Installation {
@@ -16,7 +19,8 @@ export interface Installation {
   wraps: boolean;
 }
 
-type Route = [origin: Installation["origin"], install: () => Promise<Omit<Installation, "origin">>];
+type Files = Omit<Installation, "origin">;
+type Route = [origin: Installation["origin"], install: () => Promise<Files>];
 
 function fromCondaForge(build: "cpu" | "cuda"): CondaRequest {
   return {
@@ -26,9 +30,30 @@ function fromCondaForge(build: "cpu" | "cuda"): CondaRequest {
   };
 }
 
-async function compileFor(folder: string, progress: Progress): Promise<Omit<Installation, "origin">> {
+async function compileFor(folder: string, progress: Progress): Promise<Files> {
   const library = await openLibrary(folder);
   return { library, binding: await buildBinding(library, progress), wraps: true };
+}
+
+async function viaInstaller(build: Build, progress: Progress): Promise<Files> {
+  const { deps, prebuilt } = await runInstaller(build, progress);
+  // Our own binding is the better one: its counter wraps, and the fused kernels can be built beside it.
+  const canCompile = Deno.build.os !== "windows" && findCompiler() !== null;
+  if (canCompile || !prebuilt) return compileFor(deps, progress);
+  await buildOnce(keyOf("prebuilt-loads", prebuilt), () => checkLoads(prebuilt), progress);
+  return { library: null, binding: prebuilt, wraps: false };
+}
+
+async function routesFor(cuda: boolean, progress: Progress): Promise<Route[]> {
+  const viaConda = (build: "cpu" | "cuda"): Route[1] => async () =>
+    compileFor(await condaEnvironment(fromCondaForge(build), progress), progress);
+  const build = cuda ? "gpu" : "cpu";
+  const installer: Route = ["tfjs-node-gpu's installer", () => viaInstaller(build, progress)];
+  const conda: Route[] = [["conda-forge", viaConda("cpu")]];
+  if (cuda) conda.unshift(["conda-forge (CUDA)", viaConda("cuda")]);
+  // Once the installer has had to step in, a conda that fails must not be waited for at every start.
+  const isSettled = await hasRunInstaller(build) && !await isInstalled(fromCondaForge(cuda ? "cuda" : "cpu"));
+  return isSettled ? [installer, ...conda] : [...conda, installer];
 }
 
 /** The library in the folder that the user names. It is never replaced by another in silence. */
@@ -46,15 +71,18 @@ export async function useNamedFolder(folder: string, progress: Progress): Promis
 
 /** Takes the first route that works. If none does, the `SetupError` says what stopped each. */
 export async function install(progress: Progress): Promise<Installation> {
-  const viaConda = (build: "cpu" | "cuda"): Route[1] => async () =>
-    compileFor(await condaEnvironment(fromCondaForge(build), progress), progress);
-  const routes: Route[] = [["conda-forge", viaConda("cpu")]];
-  if (await wantsCuda()) routes.unshift(["conda-forge (CUDA)", viaConda("cuda")]);
-
+  const cuda = await wantsCuda();
   const failures: string[] = [];
-  for (const [origin, attempt] of routes) {
+  for (const [origin, attempt] of await routesFor(cuda, progress)) {
     try {
-      return { origin, ...await attempt() };
+      const files = await attempt();
+      if (cuda && origin === "conda-forge") {
+        progress.onWarning?.(
+          `The CUDA build could not be set up, so the kit runs on the CPU.\n${failures.join("\n")}\n` +
+            `Mend that and run the command again, or set CUDA_VISIBLE_DEVICES=-1 to stop trying.`,
+        );
+      }
+      return { origin, ...files };
     } catch (error) {
       if (!(error instanceof KitError)) throw error;
       failures.push(`  ${origin}: ${error.message}`);
