@@ -1,0 +1,28 @@
+// Kernels of ../ops/linear.ts.
+#include "product.h"
+
+static void linear(Call& call, const float* bias) {
+  const Matrix x = call[0], weight = call[1];
+  require(x.width == weight.rows && x.width > 0, "a row of the weight for each column of the input");
+  multiply(x, weight, {call.output({x.rows, weight.width}).data, weight.width, bias});
+}
+
+KERNEL(Linear, "ff", 1) { linear(call, nullptr); }
+
+KERNEL(Affine, "fff", 1) {
+  require(call[2].size() == call[1].width, "a bias for each column of the weight");
+  linear(call, call[2].data);
+}
+
+KERNEL(LinearInputGradient, "ff", 1) {
+  const Matrix dy = call[0], weight = call[1];
+  multiply(dy, View(weight).transposed(), {call.output({dy.rows, weight.rows}).data, weight.rows});
+}
+
+KERNEL(LinearWeightGradient, "ff", 1) {
+  const Matrix x = call[0], dy = call[1];
+  require(x.rows > 0, "at least one row");
+  multiply(View(x).transposed(), dy, {call.output({x.width, dy.width}).data, dy.width});
+}
+
+KERNEL(SumRows, "f", 1) { sumRows(call[0], call.output({call[0].width}).data); }

@@ -1,0 +1,46 @@
+import * as tf from "@tensorflow/tfjs";
+import { hasKernels, kernel } from "../native.ts";
+import { asPairs, longestOf, type Span } from "../spans.ts";
+import { isRecording, record } from "../tape.ts";
+import { linear } from "./linear.ts";
+import { collect, gather } from "./rows.ts";
+
+/**
+ * A GRU's state after each row, run along each span from a zero state, in PyTorch's form.
+ * `inputs` [rows, 3d] is x·W + b for the gates r, z and n; `weight` [d, 3d] and `bias` project the state.
+ * The spans are consecutive and cover all rows.
+ */
+export function gru(
+  inputs: tf.Tensor2D,
+  weight: tf.Tensor,
+  bias: tf.Tensor,
+  spans: readonly Span[],
+  reversed: boolean,
+): tf.Tensor2D {
+  if (hasKernels()) {
+    const layout = [asPairs(spans), Int32Array.of(Number(reversed), Number(isRecording()))];
+    const [states, gates] = kernel("Gru", [inputs, weight, bias, ...layout], 2);
+    return record(
+      states,
+      [inputs, weight, bias],
+      [states, gates, weight],
+      (dy, saved) => kernel("GruGradient", [...saved, ...layout, dy], 3),
+    );
+  }
+  const turn = ({ count }: Span, step: number): number => reversed ? count - 1 - step : step;
+  const states: tf.Tensor2D[] = [];
+  let h: tf.Tensor2D = tf.zeros([spans.length, weight.shape[0]]);
+  for (let step = 0; step < longestOf(spans); step++) {
+    // A finished sequence reads its last row again. Those states are never used.
+    const rows = spans.map((span) => span.start + turn(span, Math.min(step, span.count - 1)));
+    const [xr, xz, xn] = tf.split(gather(inputs, rows), 3, 1);
+    const [hr, hz, hn] = tf.split(linear(h, weight, bias), 3, 1);
+    const r = tf.sigmoid(xr.add(hr)), z = tf.sigmoid(xz.add(hz)), n = tf.tanh(xn.add(r.mul(hn)));
+    states.push(h = n.add(z.mul(h.sub(n))));
+  }
+  return collect(
+    spans.flatMap((span, index) =>
+      Array.from({ length: span.count }, (_, place) => ({ table: states[turn(span, place)], index }))
+    ),
+  );
+}
