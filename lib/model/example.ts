@@ -1,0 +1,40 @@
+/** A problem as the model takes it. */
+import type { Statement } from "../data/problem.ts";
+import { OPERATORS } from "../expression/tree.ts";
+import type { Tokenizer } from "./tokenizer.ts";
+
+export type QuantityEmbedding = "rank" | "position" | "none";
+
+/** For each node in pre-order, the symbols that are right: indices into [operators; constants; quantities]. */
+export type Target = readonly (readonly number[])[];
+
+export interface Example {
+  readonly tokens: readonly number[];
+  /** Each quantity's row in the quantity embedding. */
+  readonly quantityRows: readonly number[];
+}
+
+export interface LabelledExample extends Example {
+  readonly target: Target;
+}
+
+export function isOperator(symbol: number): boolean {
+  return symbol < OPERATORS.length;
+}
+
+/** The rows of the quantity embedding. Later ranks and positions share the last. */
+export function quantityRowCount(embedding: QuantityEmbedding): number {
+  return embedding === "none" ? 1 : 32;
+}
+
+export function exampleOf(statement: Statement, tokenizer: Tokenizer, embedding: QuantityEmbedding): Example {
+  const values = statement.quantities.map(({ value }) => value);
+  const ascending = [...new Set(values)].sort((a, b) => a - b);
+  const last = quantityRowCount(embedding) - 1;
+  return {
+    tokens: tokenizer.encode(statement),
+    quantityRows: values.map((value, i) =>
+      Math.min(last, embedding === "rank" ? ascending.indexOf(value) : i)
+    ),
+  };
+}
