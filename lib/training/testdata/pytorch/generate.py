@@ -1,0 +1,153 @@
+"""Trains model.py for a few steps under each variant, in double precision, and writes what pytorch_test.ts expects.
+
+    pip install torch transformers safetensors
+    python generate.py
+"""
+import json
+import math
+from pathlib import Path
+
+import torch
+from safetensors.torch import save_file
+from torch.func import functional_call
+
+from layout import from_kit, to_kit
+from model import QUANTITY, Model
+
+# Each is a text and its expression in prefix order.
+PROBLEMS = [
+    ("Mia has 7 pens and buys 3 more", "+ 7 3"),
+    ("4 boxes hold 4 pens and 2 boxes hold 4 more", "+ * 4 4 * 2 4"),  # one value, three times
+    ("a wheel is 9 wide", "* 3.14 ^ / 9 2 2"),  # constants; 2 is not in the text
+    ("Mia has 6", "6"),  # one leaf
+    ("5 8 and 1 more 12 hold 0.5 boxes", "- 12 / - 1 * + 5 - 8 ^ 0.5 2 3.14 + 1 12"),  # deep; 1 is a quantity
+    ("Mia buys 0.25 and has 30 more pens", "/ 30 - 1 0.25"),  # 1 is a constant
+    ("a wheel is a wheel", "* 3.14 2"),  # no quantity
+]
+CONSTANTS = [1, 3.14, 2]
+# The batches of each epoch, and the share of the peak learning rate in each epoch.
+EPOCHS = [{"rate": 1.0, "batches": [[0, 1, 2, 3, 4], [5, 6, 1]]}, {"rate": 0.5, "batches": [[4, 0, 5, 2], [3]]}]
+
+SCR = {
+    "quantityEmbedding": "rank", "embeddingSize": 5, "layers": 2, "hiddenSize": 6, "operatorSize": 4,
+    "encoderDropout": 0, "dropout": 0, "variant": "shared", "alpha": 0.05, "pruningRate": 0.2, "threshold": "per-matrix",
+    "learningRate": 0.01, "encoderLearningRate": None, "weightDecay": 0.1, "optimizer": "adamw",
+}
+SIZES = {"hidden_size": 8, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 12,
+         "max_position_embeddings": 18}
+BERT = {"model_type": "bert", **SIZES, "type_vocab_size": 2, "layer_norm_eps": 1e-12}
+ROBERTA = {"model_type": "roberta", **SIZES, "type_vocab_size": 1, "layer_norm_eps": 1e-5, "pad_token_id": 1}
+CASES = {
+    "recurrent-scr": (SCR, None),
+    "recurrent-separate": ({**SCR, "variant": "separate", "pruningRate": 0, "layers": 1, "quantityEmbedding": "position"}, None),
+    "recurrent-single": ({**SCR, "variant": "single", "alpha": 0, "pruningRate": 0, "optimizer": "adam",
+                          "weightDecay": 0.01, "quantityEmbedding": "none"}, None),
+    "transformer-scr": ({**SCR, "threshold": "global"}, BERT),
+    "transformer-released": ({**SCR, "variant": "released", "threshold": "global"}, {**ROBERTA, "num_hidden_layers": 1}),
+}
+
+WORDS = ["<s>", "<pad>", "</s>"] + sorted({word for text, _ in PROBLEMS for word in text.split() if word.isalpha()})
+
+
+def read(text, prefix, framed):
+    tokens = [WORDS.index(word) if word.isalpha() else QUANTITY for word in text.split()]
+    return {
+        "tokens": [0, *tokens, 2] if framed else tokens,
+        "values": [float(word) for word in text.split() if not word.isalpha()],
+        "prefix": [float(item) if item[0].isdigit() else item for item in prefix.split()],
+    }
+
+
+def mask_of(theta, config):
+    """1 where the magnitude is at least the (⌊rate · n⌋ + 1)-th smallest. Only `released` prunes LayerNorm's gains."""
+    def threshold(tensors):
+        magnitudes = torch.cat([tensor.flatten() for tensor in tensors]).abs().sort().values
+        return magnitudes[math.floor(config["pruningRate"] * len(magnitudes))]
+
+    kit = to_kit(theta)
+    prunable = {name: w for name, w in kit.items() if w.dim() == 2 or (config["variant"] == "released" and name.endswith(".gain"))}
+    masks = {name: w.abs() >= threshold(prunable.values() if config["threshold"] == "global" else [w]) for name, w in prunable.items()}
+    return masks, from_kit({name: masks.get(name, torch.ones_like(w)) for name, w in kit.items()}, theta)
+
+
+def loss_of(nodes, peer, alpha, problems):
+    """L = (1/N) Σ −log p(y) + α · (16/B) · Σ ½ [KL(p‖peer) + KL(peer‖p)], and its two sums."""
+    likelihood = sum(-log_p[right].logsumexp(0) for log_p, right in nodes)
+    kl = torch.zeros(())
+    for (log_p, _), (log_q, _) in zip(nodes, peer):
+        kl = kl + 0.5 * ((log_p.exp() * (log_p - log_q)).sum() + (log_q.exp() * (log_q - log_p)).sum())
+    loss = likelihood / len(nodes) + alpha * (16 / problems) * kl
+    return loss, {"loss": loss.item(), "likelihood": likelihood.item(), "kl": kl.item(), "nodes": len(nodes)}
+
+
+class Network:
+    def __init__(self, config, hub_config, seed):
+        self.model = Model(config, len(WORDS), CONSTANTS, hub_config).double()
+        self.theta = dict(self.model.named_parameters())
+        # Every weight is drawn large, biases and gains too, so that no term of the equations can hide.
+        generator = torch.Generator().manual_seed(seed)
+        for name, w in self.theta.items():
+            w.data.copy_(0.4 * torch.randn(w.shape, generator=generator) + 0.7 * ("LayerNorm.weight" in name))
+        optimizer = torch.optim.AdamW if config["optimizer"] == "adamw" else torch.optim.Adam
+        self.optimizer = optimizer(self.theta.values(), weight_decay=config["weightDecay"])
+        self.mask = None
+
+    def whole(self, batch):
+        return self.model(batch)
+
+    def masked(self, batch):
+        return functional_call(self.model, {name: self.mask[name] * w for name, w in self.theta.items()}, (batch,))
+
+    def overwritten(self, batch):
+        for name, w in self.theta.items():
+            w.data.mul_(self.mask[name])
+        return self.model(batch)
+
+
+def run(config, hub_config):
+    a, b = Network(config, hub_config, 1), Network(config, hub_config, 2)
+    # Each batch's steps in order: who learns, whose weights move, the learner's pass and the peer's.
+    steps = {
+        "shared": [("subnetwork", a, a.masked, a.whole), ("source", a, a.whole, a.masked)],
+        "separate": [("subnetwork", b, b.whole, a.whole), ("source", a, a.whole, b.whole)],
+        "single": [("source", a, a.whole, None)],
+        "released": [("source", a, a.whole, a.overwritten), ("subnetwork", a, a.overwritten, a.whole)],
+    }[config["variant"]]
+    owners = {"source": a, **({"subnetwork": b} if config["variant"] == "separate" else {})}
+    problems = [read(text, prefix, framed=hub_config is not None) for text, prefix in PROBLEMS]
+    tensors, losses = {}, []
+
+    def keep(group, kit):
+        for name, tensor in kit.items():
+            tensors[f"{group}/{name}"] = tensor.detach().to(torch.uint8 if tensor.dtype == torch.bool else torch.float32).contiguous()
+
+    for role, network in owners.items():
+        keep(f"initial/{role}", to_kit(network.theta))
+    for number, epoch in enumerate(EPOCHS):
+        if config["variant"] == "shared" or (config["variant"] == "released" and number == 0):
+            masks, a.mask = mask_of(a.theta, config)
+            keep(f"mask{number}", masks)
+        for indices in epoch["batches"]:
+            batch = [problems[i] for i in indices]
+            losses.append({})
+            for role, network, learner, peer in steps:
+                with torch.no_grad():
+                    target = peer(batch) if config["alpha"] else []
+                loss, losses[-1][role] = loss_of(learner(batch), target, config["alpha"], len(batch))
+                for w in network.theta.values():
+                    w.grad = torch.zeros_like(w)
+                loss.backward()
+                if len(losses) == 1 and role == steps[0][0]:
+                    keep("gradient", to_kit({name: w.grad for name, w in network.theta.items()}))
+                network.optimizer.param_groups[0]["lr"] = config["learningRate"] * epoch["rate"]
+                network.optimizer.step()
+    for role, network in owners.items():
+        keep(f"final/{role}", to_kit(network.theta))
+    return tensors, {"config": config, "hubConfig": hub_config, "vocabulary": len(WORDS), "constants": CONSTANTS,
+                     "problems": problems, "epochs": EPOCHS, "losses": losses}
+
+
+if __name__ == "__main__":
+    for case, (config, hub_config) in CASES.items():
+        tensors, notes = run(config, hub_config and {**hub_config, "vocab_size": len(WORDS)})
+        save_file(tensors, Path(__file__).with_name(f"{case}.safetensors"), {"case": json.dumps(notes)})
