@@ -1,6 +1,25 @@
 import type { Command } from "commander";
 import { defineCommand, jsonFlag, threadsFlag } from "./cli/command.ts";
-import { aligned, printResult, REPORT } from "./cli/output.ts";
+import type { Checkup } from "./cli/checkup.ts";
+import { aligned, printResult } from "./cli/output.ts";
+
+function describe(report: Checkup): string[] {
+  const { libtensorflow: library, tools, missing } = report;
+  return [
+    ...aligned([
+      ["backend", report.backend],
+      ["device", report.device],
+      ["threads", String(report.threads)],
+      ["fused kernels", report.kernels ? "yes" : report.device === "gpu" ? "not needed on a GPU" : "no"],
+      ["libtensorflow", library ? `${library.version ?? "prebuilt"}, from ${library.origin}` : "none"],
+      ...Object.entries(report.versions),
+      ...Object.entries(tools).map(([name, path]) => [name, path ?? "none on the PATH"]),
+      ["cache", report.cache],
+      ["datasets here", report.datasets.join(", ")],
+    ]),
+    ...missing.length > 0 ? ["\nMissing:", ...missing.map((line) => `- ${line}`)] : ["\nNothing is missing."],
+  ];
+}
 
 export const doctor: Command = defineCommand("doctor", "Set up, then show what works and what is missing.", [
   "",
@@ -8,7 +27,6 @@ export const doctor: Command = defineCommand("doctor", "Set up, then show what w
   .addOption(threadsFlag())
   .addOption(jsonFlag())
   .action(async (flags: { json?: boolean }) => {
-    const { startBackend } = await import("../lib/tensor/backend.ts");
-    const backend = await startBackend(REPORT);
-    printResult(flags, backend, () => aligned([["backend", backend.backend], ["device", backend.device]]));
+    const { checkUp } = await import("./cli/checkup.ts");
+    printResult(flags, await checkUp(), describe);
   });

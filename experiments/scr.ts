@@ -7,14 +7,28 @@
  * @module
  */
 import { Command } from "commander";
+import manifest from "../deno.json" with { type: "json" };
 import { runProgram } from "./cli/program.ts";
+import { data } from "./data.ts";
 import { doctor } from "./doctor.ts";
+import { evaluate } from "./eval.ts";
+import { quickstart } from "./quickstart.ts";
+import { solve } from "./solve.ts";
+import { test } from "./test.ts";
+import { train } from "./train.ts";
 
 const COMMANDS: readonly Command[] = [
+  quickstart,
+  test,
   doctor,
+  data,
+  train,
+  evaluate,
+  solve,
 ];
 
 if (import.meta.main) {
-  const program = new Command("scr").description("Self-consistent reasoning for math word problems.");
+  const program = new Command("scr").description("Self-consistent reasoning for math word problems.")
+    .version(manifest.version);
   await runProgram(program, COMMANDS);
 }

@@ -1,6 +1,7 @@
 /** The kit's own folder and the caller's. The kit reads from the first and writes only to the second. */
 import { join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { InputError } from "../../lib/support/errors.ts";
 
 /** The checkout or the installed package. */
 export const INSTALLATION: string = resolve(fileURLToPath(new URL("../../", import.meta.url)));
@@ -47,4 +48,16 @@ export function commandLine(...args: readonly string[]): string {
 export function shortPath(path: string): string {
   const inside = relative(".", path);
   return inside.startsWith("..") ? resolve(path) : inside || ".";
+}
+
+/** Refuses to write a result over the file that it comes from, or over anything but a plain file. */
+export async function checkOutput(output: string, input: string): Promise<void> {
+  const [target, source] = await Promise.all(
+    [output, input].map((path) => Deno.realPath(path).catch(() => null)),
+  );
+  if (target === null) return;
+  if (target === source) throw new InputError(`${output} is the file being read. Write to another.`);
+  if (!(await Deno.stat(target)).isFile) {
+    throw new InputError(`${output} is not a plain file. Name a file to write.`);
+  }
 }

@@ -1,6 +1,7 @@
 /** Ctrl-C and SIGTERM as a request to save and stop. */
 import { KitError, StorageError } from "../../lib/support/errors.ts";
 import { note } from "./output.ts";
+import { shortPath } from "./paths.ts";
 
 /** Each signal with the exit status that shells give it. SIGHUP is left alone, so `nohup` works. */
 const SIGNALS: [Deno.Signal, number][] = Deno.build.os === "windows"
@@ -48,6 +49,6 @@ export async function interruptible<T>(
     const isStop = error === controller.signal.reason || error instanceof KitError;
     if (!first || !isStop || error instanceof StorageError) throw error;
     const folder = (error as { folder?: string }).folder;
-    throw new Stopped(`Stopped, and saved${folder ? ` in ${folder}` : ""}.`, first.exitCode);
+    throw new Stopped(`Stopped, and saved${folder ? ` in ${shortPath(folder)}` : ""}.`, first.exitCode);
   }
 }

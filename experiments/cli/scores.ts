@@ -1,0 +1,46 @@
+/** What `train` and `eval` print. */
+import type { Accuracy, Run, Scores } from "../../lib/training/record.ts";
+import { aligned } from "./output.ts";
+
+/** One split's scores, with those of the other splits that were scored. */
+export interface ScoreReport {
+  preset: string;
+  dataset: string;
+  fold: number | null;
+  split: string;
+  problems: number;
+  /** Null only where a run diverged before it could be scored. */
+  source: Accuracy | null;
+  subnetwork: Accuracy | null;
+  otherSplits: Record<string, Scores>;
+}
+
+export function reportOfRun({ record: { config, scores } }: Run): ScoreReport {
+  const { test, ...otherSplits } = scores;
+  const { preset, dataset, fold } = config;
+  const main = test ?? { problems: 0, source: null, subnetwork: null };
+  return { preset, dataset, fold, split: "test", ...main, otherSplits };
+}
+
+function percent(value: number, [low, high]: readonly [number, number]): string {
+  return `${value.toFixed(1).padStart(5)}% (${low.toFixed(1)} to ${high.toFixed(1)})`;
+}
+
+export function describeScores(report: ScoreReport): string[] {
+  const splits = [[report.split, report] as const, ...Object.entries(report.otherSplits)];
+  const rows = splits.flatMap(([split, scores]) =>
+    (["source", "subnetwork"] as const).flatMap((network) => {
+      const accuracy = scores[network];
+      if (!accuracy) return [];
+      const answer = percent(accuracy.answerAccuracy, accuracy.answerInterval);
+      const equation = percent(accuracy.equationAccuracy, accuracy.equationInterval);
+      return [[split, String(scores.problems), network, answer, equation]];
+    })
+  );
+  const title = `Preset ${report.preset} on ${report.dataset}${
+    report.fold === null ? "" : `, fold ${report.fold}`
+  }`;
+  if (rows.length === 0) return [`${title}: no scores`];
+  const header = ["split", "problems", "network", "answer accuracy", "equation accuracy"];
+  return [`${title}, with 95% intervals`, ...aligned([header, ...rows])];
+}

@@ -1,0 +1,98 @@
+/** Which problems `eval` scores. */
+import { DATASET_NAMES, loadDataset, loadProblems } from "../../lib/data/datasets.ts";
+import type { Dataset, Problem } from "../../lib/data/problem.ts";
+import { InputError } from "../../lib/support/errors.ts";
+import { didYouMean } from "../../lib/support/suggest.ts";
+import type { Config } from "../../lib/training/config.ts";
+import { loadSplits } from "../../lib/training/splits.ts";
+import { note, REPORT, warn } from "./output.ts";
+
+/** What the user asked for. */
+export interface Choice {
+  dataset?: string;
+  split?: string;
+  fold?: number;
+  columns: Config["columns"];
+}
+
+/** What the model was trained on. An unfinished run has no fingerprint yet. */
+export interface Trained {
+  config: Config;
+  fingerprint: string | undefined;
+}
+
+export interface Selection {
+  dataset: string;
+  fold: number | null;
+  split: string;
+  problems: readonly Problem[];
+  /** The further test splits that go with `test`. */
+  others: Dataset["extraTests"];
+}
+
+const QUIET = { onStatus: note };
+
+function splitOf(data: Dataset, split: string): Pick<Selection, "problems" | "others"> {
+  const { train, validation, test, extraTests } = data;
+  const splits = new Map(
+    Object.entries({ test, validation, train, ...extraTests }).filter(([, problems]) => problems.length > 0),
+  );
+  const problems = splits.get(split);
+  if (problems) return { problems, others: split === "test" ? extraTests : {} };
+  const names = [...splits.keys(), "all"];
+  throw new InputError(
+    `${data.name} has no split "${split}".${didYouMean(split, names)} Its splits are ${names.join(", ")}.`,
+  );
+}
+
+/** Whether the file is the one that the run trained on, perhaps under another name. */
+async function isTrainingFile(file: string, columns: Choice["columns"], trained: Trained): Promise<boolean> {
+  const { config, fingerprint } = trained;
+  if (DATASET_NAMES.includes(config.dataset)) return false;
+  const [path, own] = await Promise.all(
+    [file, config.dataset].map((name) => Deno.realPath(name).catch(() => name)),
+  );
+  if (path === own) return true;
+  const data = await loadDataset({ ...config, dataset: file, columns }, QUIET).catch(() => null);
+  return data !== null && data.fingerprint === fingerprint;
+}
+
+export async function select(choice: Choice, trained: Trained): Promise<Selection> {
+  const { config } = trained;
+  const dataset = choice.dataset ?? config.dataset;
+  const isFile = !DATASET_NAMES.includes(dataset);
+  const ownColumns = { ...config.columns, ...choice.columns };
+  const isOwn = isFile ? await isTrainingFile(dataset, ownColumns, trained) : dataset === config.dataset;
+  const columns = isOwn ? ownColumns : choice.columns;
+  const fold = choice.fold ?? (isOwn ? config.fold : null);
+  const split = choice.split ?? (isFile && !isOwn && fold === null ? "all" : "test");
+
+  if (isOwn && (split === "all" || split === "train" || fold !== config.fold)) {
+    warn("The run trained on problems that are scored here, so the scores are higher than on new problems.");
+  } else if (isOwn && isFile && choice.dataset && !choice.split) {
+    note(`The run trained on this file, so only its test split is scored. --split all scores every record.`);
+  }
+  if (split === "all") {
+    const problems = await loadProblems(dataset, { ...REPORT, columns });
+    return { dataset, fold: null, split, problems, others: {} };
+  }
+
+  let data: Dataset;
+  if (choice.dataset === undefined) {
+    data = await loadSplits({ ...config, fold, columns }, REPORT);
+    if (config.evalLimit !== null) {
+      note("Scoring the run's own sample. Name the --dataset to score a whole split.");
+    }
+  } else {
+    // Ape210k's test problems can be had without its 200,000 training problems.
+    const source = dataset === "ape210k" && !isOwn && ["test", "filtered"].includes(split)
+      ? "ape210k-valid"
+      : dataset;
+    const holdOutValidation = isOwn ? config.holdOutValidation : true;
+    data = await loadDataset({ dataset: source, fold, holdOutValidation, columns }, REPORT);
+  }
+  if (isOwn && fold === config.fold && trained.fingerprint && data.fingerprint !== trained.fingerprint) {
+    warn(`${dataset} has changed since the run, so this split may hold problems that the run trained on.`);
+  }
+  return { dataset, fold, split, ...splitOf(data, split) };
+}

@@ -1,0 +1,28 @@
+/** One run, as `train` and `quickstart` make it: with progress shown, and saved on Ctrl-C. */
+import type { TrainEvent } from "../../lib/training/events.ts";
+import type { Run } from "../../lib/training/record.ts";
+import { resolveConfig, type Settings } from "../../lib/training/settings.ts";
+import { train } from "../../lib/training/train.ts";
+import { note, warn } from "./output.ts";
+import { shortPath } from "./paths.ts";
+import { TrainingDisplay } from "./progress.ts";
+import { interruptible } from "./signals.ts";
+
+export async function trainInView(settings: Settings, out?: string): Promise<Run> {
+  using display = new TrainingDisplay(resolveConfig(settings));
+  let hasStarted = false;
+  const run = await interruptible((signal, arm) => {
+    const onEvent = (event: TrainEvent): void => {
+      hasStarted ||= event.kind === "start";
+      if (hasStarted) arm();
+      display.show(event);
+    };
+    return train(settings, { out, signal, onEvent });
+  }, { armed: false });
+
+  if (!hasStarted) note(`${shortPath(run.folder)} already holds this run, finished.`);
+  if (run.record.status === "diverged") {
+    warn("The run diverged: its loss was not finite, or it never learned. Try a lower --learning-rate.");
+  }
+  return run;
+}

@@ -1,0 +1,57 @@
+import type { Command } from "commander";
+import { dirname, relative } from "node:path";
+import { messageOf } from "../lib/support/errors.ts";
+import { defineCommand, jsonFlag, threadsFlag } from "./cli/command.ts";
+import { printResult, REPORT, warn } from "./cli/output.ts";
+import { commandLine, QUICKSTART_MODEL, shortPath } from "./cli/paths.ts";
+import { describeScores, reportOfRun } from "./cli/scores.ts";
+import { describeSolution } from "./cli/solutions.ts";
+
+const EXAMPLES = 4;
+
+/** Gives the run a name that is easy to type, and that `solve` can find. Returns the name that works. */
+async function link(folder: string): Promise<string> {
+  try {
+    const earlier = await Deno.lstat(QUICKSTART_MODEL).catch(() => null);
+    if (earlier?.isSymlink) await Deno.remove(QUICKSTART_MODEL);
+    const target = Deno.build.os === "windows" ? folder : relative(dirname(QUICKSTART_MODEL), folder);
+    await Deno.symlink(target, QUICKSTART_MODEL, { type: "junction" });
+    return QUICKSTART_MODEL;
+  } catch (error) {
+    warn(`Could not link ${QUICKSTART_MODEL} to the run, so name it with --run: ${messageOf(error)}`);
+    return shortPath(folder);
+  }
+}
+
+export const quickstart: Command = defineCommand(
+  "quickstart",
+  "Set up, train SCR on the bundled problems, score it and solve a few.",
+  [""],
+)
+  .addOption(threadsFlag())
+  .addOption(jsonFlag())
+  .action(async (flags: { json?: boolean }) => {
+    const { trainInView } = await import("./cli/training.ts");
+    const { loadSolver } = await import("../lib/training/solver.ts");
+    const { loadSplits } = await import("../lib/training/splits.ts");
+    const { Random } = await import("../lib/support/random.ts");
+    const preset = Deno.env.get("SCR_PRESET") === "smoke" ? "smoke" : "tiny";
+    const run = await trainInView({ preset, dataset: "bundled" });
+    const folder = await link(run.folder);
+
+    using solver = await loadSolver(run.folder, REPORT);
+    const { test } = await loadSplits(run.record.config);
+    const examples = new Random("quickstart").shuffled(test).slice(0, EXAMPLES);
+    const solutions = await solver.solveAll(examples);
+    const report = { ...reportOfRun(run), status: run.record.status, folder: run.folder };
+    printResult(flags, report, () => [
+      ...describeScores(report),
+      ...examples.flatMap(({ text, answer }, i) => [
+        `\n${text}`,
+        ...describeSolution({ preset, ...solutions[i] }, answer),
+      ]),
+      "\nNext, try a problem of your own, or the real data:",
+      `  ${commandLine("solve", "--run", folder, examples[0].text)}`,
+      `  ${commandLine("train", "--dataset", "math23k")}`,
+    ]);
+  });

@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+import { asPath, defineCommand, jsonFlag } from "./cli/command.ts";
+import { printResult } from "./cli/output.ts";
+import { shortPath } from "./cli/paths.ts";
+import { describeScores, reportOfRun } from "./cli/scores.ts";
+import { type SettingFlags, settingsFrom, withSettingFlags } from "./cli/settings.ts";
+
+export const train: Command = withSettingFlags(
+  defineCommand("train", "Train one run and score it. The same command resumes a stopped run.", [
+    "--dataset math23k",
+    "--preset tiny --dataset problems.csv --arm plain --set dropout=0.3 --out my-run",
+  ]),
+)
+  .option("--out <dir>", "the run's folder (default: one in results/runs, named by its settings)", asPath)
+  .addOption(jsonFlag())
+  .action(async (flags: SettingFlags & { out?: string; json?: boolean }) => {
+    const settings = await settingsFrom(flags);
+    const { trainInView } = await import("./cli/training.ts");
+    const run = await trainInView(settings, flags.out);
+    const report = { ...reportOfRun(run), status: run.record.status, folder: run.folder };
+    printResult(flags, report, () => [...describeScores(report), `The run is in ${shortPath(run.folder)}`]);
+  });
