@@ -5,7 +5,7 @@ import type { Tokenizer } from "../tokenizer.ts";
 import { ENCODER_FOR, MULTILINGUAL_ENCODER } from "./suggested.ts";
 
 /** The share of a language's units that a vocabulary may lack. docs/encoders.md has the measurements behind it. */
-const MOST_LACKING = 0.2;
+const MOST_LACKING = 0.25;
 /** Fewer units than this say too little about a vocabulary. */
 const FEWEST_UNITS = 20;
 

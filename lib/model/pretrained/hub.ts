@@ -7,7 +7,12 @@ import { HttpError, type RequestOptions, withoutSecrets, withRetries } from "../
 import { lock } from "../../support/lock.ts";
 import { MULTILINGUAL_ENCODER } from "./suggested.ts";
 
-export type HubOptions = Omit<RequestOptions, "headers">;
+export interface HubOptions extends Omit<RequestOptions, "headers"> {
+  /** By default `HF_ENDPOINT`, else huggingface.co. */
+  endpoint?: string;
+  /** By default `encoders` in the kit's cache. */
+  cache?: string;
+}
 
 export function isHubName(name: string): boolean {
   return /^\w[\w.-]{0,95}(\/\w[\w.-]{0,95})?$/.test(name) && !/--|\.\./.test(name);
@@ -39,9 +44,11 @@ function expectedOf({ headers, ok }: Response, url: string): Expected {
 }
 
 /** Every file of an encoder comes from the commit of the first, even if the repository changes in between. */
-async function fetchFile(name: string, file: string, folder: string, options: RequestOptions): Promise<void> {
-  const endpoint = (Deno.env.get("HF_ENDPOINT") || "https://huggingface.co").replace(/\/+$/, "");
-  const urlAt = (revision: string): string => `${endpoint}/${name}/resolve/${revision}/${file}`;
+async function fetchFile(name: string, file: string, folder: string, hub: HubOptions): Promise<void> {
+  const options = requestOptions(hub);
+  const endpoint = hub.endpoint ?? (Deno.env.get("HF_ENDPOINT") || "https://huggingface.co");
+  const urlAt = (revision: string): string =>
+    `${endpoint.replace(/\/+$/, "")}/${name}/resolve/${revision}/${file}`;
   const pin = join(folder, "revision");
   let url = urlAt(await exists(pin) ? await Deno.readTextFile(pin) : "main");
   const response = await withRetries(url, options, (connection) => connection.open(url, "HEAD"));
@@ -67,7 +74,7 @@ function adviceOn(error: DownloadError, name: string): string {
 
 /** The path in the cache of one file of the repository `name`, or null if the repository has no such file. */
 export async function hubFile(name: string, file: string, options: HubOptions = {}): Promise<string | null> {
-  const folder = cachePath("encoders", name.replace("/", "--"));
+  const folder = join(options.cache ?? cachePath("encoders"), name.replace("/", "--"));
   const [path, absence] = [join(folder, file), join(folder, `${file}.absent`)];
   if (await exists(path)) return path;
   if (await exists(absence)) return null;
@@ -76,7 +83,7 @@ export async function hubFile(name: string, file: string, options: HubOptions = 
     () => options.onStatus?.(`Waiting for another download of ${name}`),
   );
   try {
-    await fetchFile(name, file, folder, requestOptions(options));
+    await fetchFile(name, file, folder, options);
     return path;
   } catch (error) {
     if (!(error instanceof DownloadError)) throw error;

@@ -40,13 +40,21 @@ function replacerOf(base64: string): (text: string) => string | null {
   };
 }
 
+/** Finding graphemes is slow, and in a text with none of these characters each is a single character. */
+const MAY_JOIN = /[^ -~\u00a1-\u00ac\u00ae-\u00ff\u2010-\u2027\u3000-\u3020\u4e00-\u9fff\uff01-\uff5e]/;
+
 /** Replaces a short grapheme whole if the table has it, and otherwise its characters one by one. */
 export function sentencePieceNormalizer({ precompiled_charsmap: table }: Stage): Normalizer {
   if (!table) return (text) => text;
   const replace = replacerOf(String(table));
+  const known = new Map<string, string>();
+  const replaceOne = (character: string): string =>
+    known.getOrInsertComputed(character, () => replace(character) ?? character);
   const graphemes = new Intl.Segmenter("en", { granularity: "grapheme" });
   const normalize = ({ segment }: Intl.SegmentData): string =>
-    (Buffer.byteLength(segment) < 6 ? replace(segment) : null) ??
-      Array.from(segment, (character) => replace(character) ?? character).join("");
-  return (text) => Array.from(graphemes.segment(text), normalize).join("");
+    (Buffer.byteLength(segment) < 6 ? replace(segment) : null) ?? Array.from(segment, replaceOne).join("");
+  return (text) =>
+    MAY_JOIN.test(text)
+      ? Array.from(graphemes.segment(text), normalize).join("")
+      : Array.from(text, replaceOne).join("");
 }

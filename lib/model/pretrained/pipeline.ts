@@ -41,9 +41,10 @@ function withUnicodeSpaces({ source, global }: RegExp): RegExp {
 const WORD = /\P{White_Space}+/gu;
 
 export async function pipelineOf(recipe: Recipe): Promise<Pipeline> {
-  // The package's root also loads an image library, which needs an install script.
+  // The browser build has no native code. The other loads an image library that needs an install script, and
+  // ONNX Runtime with the system's C++ library, which may be too old for a libtensorflow loaded after it.
   // @ts-types="@xenova/transformers/types/tokenizers.d.ts"
-  const { PreTrainedTokenizer } = await import("@xenova/transformers/src/tokenizers.js");
+  const { PreTrainedTokenizer } = await import("@xenova/transformers/dist/transformers.js");
   const build = (recipe: Recipe): Pipeline => new PreTrainedTokenizer(recipe, {}) as unknown as Pipeline;
   const normalizerOf = (step: Stage): Normalizer => {
     if (step.type === "BertNormalizer") return bertNormalizer(step);
