@@ -1,9 +1,9 @@
 /** What a dataset holds, and what is wrong with it. */
-import { leavesOf, sizeOf } from "../expression/compare.ts";
+import { sizeOf } from "../expression/compare.ts";
 import { printExpression, shapeOf } from "../expression/print.ts";
 import { languagesOf } from "./language.ts";
 import type { Language, Problem } from "./problem.ts";
-import { chooseConstants, targetOf } from "./target.ts";
+import { chooseConstants, targetOf, usesRepeatedNumber } from "./target.ts";
 
 export interface Spread {
   readonly mean: number;
@@ -40,11 +40,6 @@ function spreadOf(values: readonly number[]): Spread {
   const sorted = Float64Array.from(values).sort();
   const mean = sorted.reduce((sum, value) => sum + value) / sorted.length;
   return { mean, p99: sorted[Math.ceil(0.99 * sorted.length) - 1], max: sorted[sorted.length - 1] };
-}
-
-function usesRepeatedNumber({ expression, quantities }: Problem): boolean {
-  return expression !== null &&
-    leavesOf(expression).some((leaf) => quantities.filter((q) => q.value === leaf).length > 1);
 }
 
 /** Counts and checks the problems. It changes and drops nothing. */

@@ -2,6 +2,7 @@
 import { InputError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
 import { didYouMean } from "../support/suggest.ts";
+import { bundled } from "./bundled/origin.ts";
 import type { Columns } from "./files/columns.ts";
 import { type ProblemFile, readProblems } from "./files/read.ts";
 import type { FileOptions } from "./files/rows.ts";
@@ -11,7 +12,7 @@ import { BENCHMARKS } from "./named/benchmarks.ts";
 import type { Callbacks, Dataset, Problem } from "./problem.ts";
 import { fingerprintOf, FOLDS, type Origin, type Parts, settleValidation } from "./splits.ts";
 
-const ORIGINS: ReadonlyMap<string, Origin> = new Map(Object.entries({ ...BENCHMARKS }));
+const ORIGINS: ReadonlyMap<string, Origin> = new Map(Object.entries({ bundled, ...BENCHMARKS }));
 
 /** The datasets that load by name. Anything else is taken for a file's path. */
 export const DATASET_NAMES: readonly string[] = [...ORIGINS.keys()];

@@ -13,6 +13,12 @@ export function constantsIn({ expression, quantities }: Problem): number[] {
     : leavesOf(expression).filter((leaf) => !quantities.some((q) => q.value === leaf));
 }
 
+/** Whether the expression uses a value that stands more than once in the text. */
+export function usesRepeatedNumber({ expression, quantities }: Problem): boolean {
+  return expression !== null &&
+    leavesOf(expression).some((leaf) => quantities.filter((q) => q.value === leaf).length > 1);
+}
+
 /** How often the problems use each number that their text lacks, commonest first. */
 export function countConstants(problems: readonly Problem[]): [value: number, uses: number][] {
   const uses = new Map<number, number>();
