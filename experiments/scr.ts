@@ -7,8 +7,8 @@
  * @module
  */
 import { Command } from "commander";
-import manifest from "../deno.json" with { type: "json" };
 import { runProgram } from "./cli/program.ts";
+import { kitVersion } from "./cli/version.ts";
 import { data } from "./data.ts";
 import { doctor } from "./doctor.ts";
 import { evaluate } from "./eval.ts";
@@ -17,7 +17,7 @@ import { solve } from "./solve.ts";
 import { test } from "./test.ts";
 import { train } from "./train.ts";
 
-const COMMANDS: readonly Command[] = [
+export const COMMANDS: readonly Command[] = [
   quickstart,
   test,
   doctor,
@@ -29,6 +29,6 @@ const COMMANDS: readonly Command[] = [
 
 if (import.meta.main) {
   const program = new Command("scr").description("Self-consistent reasoning for math word problems.")
-    .version(manifest.version);
+    .version(kitVersion());
   await runProgram(program, COMMANDS);
 }

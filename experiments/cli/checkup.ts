@@ -1,7 +1,6 @@
 /** What `doctor` looks at. It sets up the backend, and downloads nothing else. */
 import { version } from "@tensorflow/tfjs";
 import { join } from "node:path";
-import manifest from "../../deno.json" with { type: "json" };
 import { SOURCES } from "../../lib/data/named/sources.ts";
 import { cachePath, exists } from "../../lib/support/files.ts";
 import { type Backend, startBackend } from "../../lib/tensor/backend.ts";
@@ -9,6 +8,7 @@ import { findCompiler } from "../../lib/tensor/setup/compiler.ts";
 import { findConda } from "../../lib/tensor/setup/conda.ts";
 import { note } from "./output.ts";
 import { commandLine } from "./paths.ts";
+import { kitVersion } from "./version.ts";
 
 export interface Checkup extends Omit<Backend, "warnings"> {
   versions: Record<string, string>;
@@ -61,6 +61,6 @@ export async function checkUp(): Promise<Checkup> {
     );
   }
 
-  const versions = { "SCR Kit": manifest.version, "Deno": Deno.version.deno, "TensorFlow.js": version.tfjs };
+  const versions = { "SCR Kit": kitVersion(), "Deno": Deno.version.deno, "TensorFlow.js": version.tfjs };
   return { ...backend, versions, tools, cache: cachePath(), datasets, missing };
 }

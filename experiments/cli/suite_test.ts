@@ -1,0 +1,18 @@
+import assert from "node:assert/strict";
+import { Caller } from "../testdata/caller.ts";
+
+Deno.test("the test command counts failures and crashes, and then exits 1", async () => {
+  using caller = new Caller();
+  const files = {
+    "good_test.ts": `Deno.test("a", () => {}); Deno.test("b", () => {}); Deno.test.ignore("c", () => {});`,
+    "bad_test.ts": `Deno.test("a", () => {}); Deno.test("b", () => { throw new Error("it broke"); });`,
+    "crash_test.ts": `Deno.test("a", () => Deno.kill(Deno.pid, "SIGKILL"));`,
+    "syntax_test.ts": `Deno.test(`,
+  };
+  for (const [name, text] of Object.entries(files)) await Deno.writeTextFile(caller.path(name), text);
+  const wasm = { env: { SCR_BACKEND: "wasm" } };
+  const { code, stdout } = await caller.run(["test", "."], wasm);
+  assert.equal(code, 1);
+  assert.match(stdout, /it broke.*\n3 passed, 3 failed, 1 ignored\n$/s);
+  assert.equal((await caller.run(["test", "good_test.ts"], wasm)).code, 0);
+});
