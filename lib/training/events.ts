@@ -1,3 +1,5 @@
+import type { Callbacks } from "../data/problem.ts";
+import type { Idea } from "./idea.ts";
 import type { DataSummary, EpochRecord } from "./record.ts";
 
 /** What `train` reports as it goes. */
@@ -23,4 +25,24 @@ export interface BatchEvent {
   kl: number | null;
   problemsPerSecond: number;
   secondsLeft: number;
+}
+
+export interface TrainOptions {
+  /** The run's folder. By default, `results/runs/` and the run's name. */
+  out?: string;
+  onEvent?: (event: TrainEvent) => void;
+  /** Aborting it saves the run and throws `Interrupted`. */
+  signal?: AbortSignal;
+  /** Your own pruning rule or consistency loss. */
+  idea?: Idea;
+  /** How often to save. By default each minute, or less often where saving would take over 5% of the time. */
+  saveEverySeconds?: number;
+}
+
+/** Reports waits and warnings as events. */
+export function callbacksOf({ onEvent }: TrainOptions): Callbacks {
+  return {
+    onStatus: (message) => onEvent?.({ kind: "status", message }),
+    onWarning: (message) => onEvent?.({ kind: "warning", message }),
+  };
 }

@@ -1,0 +1,46 @@
+/**
+ * SCR Kit's public API. Whatever this file exports keeps working in every later release.
+ *
+ * ```ts ignore
+ * import { loadSolver, train } from "./lib/mod.ts";
+ *
+ * const run = await train({ preset: "tiny" });
+ * using solver = await loadSolver(run.folder);
+ * console.log(await solver.solve("A box holds 12 pens. How many pens are in 5 boxes?"));
+ * ```
+ *
+ * @module
+ */
+export {
+  DownloadError,
+  FormatError,
+  InputError,
+  KitError,
+  SetupError,
+  StorageError,
+} from "./support/errors.ts";
+
+export { evaluateExpression } from "./expression/evaluate.ts";
+export { parseExpression } from "./expression/parse.ts";
+export { printExpression } from "./expression/print.ts";
+export type { Expression, Operation, Operator } from "./expression/tree.ts";
+
+export { audit } from "./data/audit.ts";
+export { DATASET_NAMES, loadDataset, loadProblems } from "./data/datasets.ts";
+export type { Dataset, Language, Problem, Quantity, Statement } from "./data/problem.ts";
+export { readStatement } from "./data/statement.ts";
+
+export { type Backend, startBackend } from "./tensor/backend.ts";
+
+export { type ArmName, ARMS } from "./training/arms.ts";
+export type { Config, PresetName } from "./training/config.ts";
+export { Interrupted, RunInUse } from "./training/errors.ts";
+export type { Evaluation } from "./training/evaluation.ts";
+export type { TrainEvent, TrainOptions } from "./training/events.ts";
+export { readPredictions, readRun } from "./training/folder.ts";
+export type { Idea } from "./training/idea.ts";
+export type { Attention } from "./training/inspection.ts";
+export type { Accuracy, EpochRecord, Prediction, Run, RunRecord, Scores } from "./training/record.ts";
+export { defaultPreset, resolveConfig, type Settings } from "./training/settings.ts";
+export { type Answer, loadSolver, type Solution, type Solver } from "./training/solver.ts";
+export { train } from "./training/train.ts";

@@ -1,0 +1,18 @@
+/** The terms of the loss, for each node, from [nodes, symbols] log-probabilities. */
+import * as tf from "@tensorflow/tfjs";
+import type { Target } from "../model/example.ts";
+import { IMPOSSIBLE } from "../tensor/spans.ts";
+
+/** (6, 7) −log p(y). Where the text repeats a value, p(y) is the sum over its places. */
+export function negativeLogLikelihood(logP: tf.Tensor2D, rightSymbols: Target): tf.Tensor1D {
+  const onlyRight = new Float32Array(logP.size).fill(IMPOSSIBLE);
+  rightSymbols.forEach((symbols, node) => {
+    for (const symbol of symbols) onlyRight[node * logP.shape[1] + symbol] = 0;
+  });
+  return tf.neg(tf.logSumExp<tf.Tensor1D>(logP.add(tf.tensor2d(onlyRight, logP.shape)), 1));
+}
+
+/** (8, 9) ½ [KL(p‖peer) + KL(peer‖p)] = ½ Σ (p − peer)(log p − log peer) */
+export function symmetricKl(logP: tf.Tensor2D, logPeer: tf.Tensor2D): tf.Tensor1D {
+  return logP.exp().sub(logPeer.exp()).mul(logP.sub(logPeer)).sum(1).mul(0.5);
+}

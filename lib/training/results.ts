@@ -1,0 +1,64 @@
+/** What is measured and recorded when training ends. */
+import { parameterCount } from "../model/model.ts";
+import { Interrupted } from "./errors.ts";
+import { evaluate } from "./evaluation.ts";
+import { writeResults } from "./folder.ts";
+import { METHOD_REVISION } from "./identity.ts";
+import { neverLearned } from "./progress.ts";
+import { sparsityOf } from "./pruning.ts";
+import type { Environment, Prediction, Run, RunRecord, Scores } from "./record.ts";
+import type { Job, Session } from "./session.ts";
+
+function sparsityWarnings(sparsity: Record<string, number>): string[] {
+  const emptied = Object.keys(sparsity).filter((name) => sparsity[name] > 0.9);
+  if (emptied.length === 0) return [];
+  return [
+    `Pruning drops over 90% of ${emptied.join(", ")}. A poor sub-network may show only that: ` +
+    `try a lower rate, or the per-matrix threshold.`,
+  ];
+}
+
+/** Scores the last epoch's networks on every split, and writes the run's record. */
+export async function finish(job: Job, session: Session, environment: Environment): Promise<Run> {
+  const { name, config, dataset, folder, signal } = job, { trained, progress, examples, data } = session;
+  const { history } = progress, start = performance.now();
+  const isFinite = history.length === config.epochs,
+    hasLearned = isFinite && !neverLearned(history, examples);
+
+  const scores: Record<string, Scores> = {}, predictions: Record<string, Prediction[]> = {};
+  const splits = { validation: dataset.validation, test: dataset.test, ...dataset.extraTests };
+  for (const [split, problems] of Object.entries(splits)) {
+    if (!isFinite || problems.length === 0) continue;
+    job.onEvent?.({ kind: "status", message: `Scoring the ${split} split` });
+    const evaluation = await evaluate(trained, problems, signal).catch((error) => {
+      throw signal?.aborted ? new Interrupted(folder) : error;
+    });
+    [scores[split], predictions[split]] = [evaluation.scores, evaluation.predictions];
+  }
+
+  const sparsity = await sparsityOf(trained.networks.mask), warnings = sparsityWarnings(sparsity);
+  if (!isFinite) warnings.push(`The run diverged: its loss was not finite in epoch ${history.length + 1}.`);
+  else if (!hasLearned) {
+    warnings.push("The run diverged: its loss ended less than 10% below that of guessing.");
+  }
+  for (const message of warnings) job.onEvent?.({ kind: "warning", message });
+
+  const training = history.reduce((sum, { seconds }) => sum + seconds, progress.seconds);
+  const record: RunRecord = {
+    version: 1,
+    name,
+    methodRevision: METHOD_REVISION,
+    config,
+    status: hasLearned ? "ok" : "diverged",
+    data,
+    environment,
+    parameters: parameterCount(trained.networks.model),
+    seconds: Number((training + (performance.now() - start) / 1000).toFixed(2)),
+    sparsity,
+    warnings,
+    scores,
+  };
+  const run = { folder, record, history };
+  await writeResults(run, predictions);
+  return run;
+}

@@ -1,0 +1,64 @@
+import { join, resolve } from "node:path";
+import { InputError } from "../support/errors.ts";
+import { removeDrafts } from "../support/files.ts";
+import { tryLock } from "../support/lock.ts";
+import { codeVersion } from "../support/version.ts";
+import { startBackend } from "../tensor/backend.ts";
+import { RunInUse } from "./errors.ts";
+import { callbacksOf, type TrainOptions } from "./events.ts";
+import { checkFolder, readRun } from "./folder.ts";
+import { runName } from "./identity.ts";
+import type { Run } from "./record.ts";
+import { finish } from "./results.ts";
+import { type Job, openSession, otherRunError, trainAndSave } from "./session.ts";
+import { resolveConfig, type Settings } from "./settings.ts";
+import { loadSplits } from "./splits.ts";
+
+async function finishedRun({ name, config, folder }: Job): Promise<Run | null> {
+  await checkFolder(folder, config);
+  const run = await readRun(folder);
+  if (run && run.record.name !== name) throw otherRunError(folder);
+  return run;
+}
+
+/**
+ * Trains and scores one run. A finished run is returned as it is, and a stopped one resumes.
+ * Divergence is a result, in `record.status`, and not an error.
+ *
+ * ```ts
+ * const { record } = await train({ preset: "smoke", arm: "plain" }, { out: await Deno.makeTempDir() });
+ * console.log(record.scores.test.source.answerAccuracy);
+ * ```
+ */
+export async function train(settings: Settings = {}, options: TrainOptions = {}): Promise<Run> {
+  const config = resolveConfig({ ...settings, idea: options.idea?.name ?? settings.idea });
+  const dataset = await loadSplits(config, callbacksOf(options));
+  const name = runName(config, dataset.fingerprint);
+  const job = {
+    ...options,
+    name,
+    config,
+    dataset,
+    folder: resolve(options.out ?? join("results", "runs", name)),
+  };
+
+  const earlier = await finishedRun(job);
+  if (earlier) return earlier;
+  if (config.idea !== null && !options.idea) {
+    throw new InputError(
+      `These settings need the functions of the idea "${config.idea}". Pass them to train().`,
+    );
+  }
+  using resources = new DisposableStack();
+  if (!resources.use(await tryLock(join(job.folder, ".lock")))) throw new RunInUse(job.folder);
+  const meanwhile = await finishedRun(job);
+  if (meanwhile) return meanwhile;
+  await removeDrafts(job.folder);
+
+  const { backend, device, kernels, threads } = await startBackend(callbacksOf(options));
+  const environment = { backend, device, kernels, threads, codeVersion: await codeVersion() };
+  const session = await openSession(job, resources);
+  await trainAndSave(job, session);
+  session.learner[Symbol.dispose]();
+  return await finish(job, session, environment);
+}
