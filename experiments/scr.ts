@@ -7,13 +7,19 @@
  * @module
  */
 import { Command } from "commander";
+import { ablate } from "./ablate.ts";
 import { runProgram } from "./cli/program.ts";
 import { kitVersion } from "./cli/version.ts";
+import { crossValidate } from "./cross-validate.ts";
 import { data } from "./data.ts";
 import { doctor } from "./doctor.ts";
 import { evaluate } from "./eval.ts";
+import { exportResults } from "./export.ts";
 import { quickstart } from "./quickstart.ts";
 import { solve } from "./solve.ts";
+import { sweepAlpha } from "./sweep-alpha.ts";
+import { sweepPruning } from "./sweep-pruning.ts";
+import { tables } from "./tables.ts";
 import { test } from "./test.ts";
 import { train } from "./train.ts";
 
@@ -25,6 +31,12 @@ export const COMMANDS: readonly Command[] = [
   train,
   evaluate,
   solve,
+  sweepAlpha,
+  sweepPruning,
+  ablate,
+  crossValidate,
+  tables,
+  exportResults,
 ];
 
 if (import.meta.main) {

@@ -1,0 +1,149 @@
+/** What every plan's command does: list its runs, submit them, or run what is missing and export. */
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { buildReport, exportReport, type Table, tableMarkdown } from "../../lib/report/mod.ts";
+import { type Plan, withSeeds } from "../../lib/study/plans.ts";
+import { DEFAULT_OUT, readResults } from "../../lib/study/results.ts";
+import { threadsAskedFor } from "../../lib/study/running/hardware.ts";
+import { inspectPlan, runPlan } from "../../lib/study/running/run_plan.ts";
+import {
+  isFinished,
+  needingWork,
+  type PlannedRun,
+  type Schedule,
+  schedule,
+} from "../../lib/study/running/schedule.ts";
+import { submit } from "../../lib/study/running/slurm.ts";
+import { InputError } from "../../lib/support/errors.ts";
+import { resolveConfig, type Settings } from "../../lib/training/settings.ts";
+import { counted, note, printResult, REPORT } from "../cli/output.ts";
+import { commandLine, shortPath } from "../cli/paths.ts";
+import { settingsFrom } from "../cli/settings.ts";
+import { interruptible } from "../cli/signals.ts";
+import { type PlanFlags, seedsFrom } from "./flags.ts";
+import { listingOf, planDisplay, summaryOf } from "./progress.ts";
+import { TASK_SCRIPT } from "./slurm_task.ts";
+
+export * from "../../lib/study/plans.ts";
+
+/** Which of the plan's tables, or which of their blocks, the terminal shows. */
+type Selection = (tables: Table[]) => Table[];
+
+export const named = (...names: string[]): Selection => (tables) =>
+  tables.filter(({ name }) => names.includes(name));
+
+const listed = (runs: readonly PlannedRun[]): object[] =>
+  runs.map(({ name, label, folder, status, error }) => ({ name, label, folder, status, error }));
+
+function showSchedule(flags: PlanFlags, planned: Schedule): void {
+  const runs = listed(planned.runs).map((run, i) => ({
+    ...run,
+    seconds: Math.round(planned.runs[i].seconds),
+  }));
+  printResult(flags, { runs, seconds: Math.round(planned.seconds) }, () => listingOf(planned));
+}
+
+async function exportAndShow(
+  runs: PlannedRun[],
+  out: string,
+  flags: PlanFlags,
+  select: Selection,
+): Promise<void> {
+  const finished = runs.filter(isFinished).map(({ folder }) => folder);
+  const files = finished.length > 0 ? await exportReport(out, REPORT) : [];
+  const tables = files.length > 0 && !flags.json
+    ? select((await buildReport(await readResults(finished))).tables)
+    : [];
+  printResult(flags, { runs: listed(runs), files }, () => [
+    ...tables.filter(({ blocks }) => blocks.length > 0).map((table) => `${tableMarkdown(table)}\n`),
+    files.length > 0
+      ? `All the tables and plots are in ${
+        shortPath(join(out, "report.html"))
+      }, with CSV, Markdown and LaTeX beside it.`
+      : "No run finished.",
+  ]);
+  const failed = runs.filter(({ status }) => status === "failed");
+  for (const [error, alike] of Map.groupBy(failed, (run) => run.error)) {
+    note(`error: ${alike.map(({ name, label }) => `${name} (${label})`).join(", ")} failed: ${error}`);
+  }
+  if (failed.length === 0) return;
+  note(`To try ${counted(failed.length, "failed run")} again: ${commandLine(...Deno.args)}`);
+  Deno.exitCode = 1;
+}
+
+async function onSlurm(plan: Plan, out: string, flags: PlanFlags, select: Selection): Promise<void> {
+  const { partition, time, gpus, jobs, sbatch: extra } = flags;
+  const threads = threadsAskedFor() ?? 1;
+  const planned = await schedule(
+    plan,
+    out,
+    { jobs: jobs ?? plan.length, threads, gpus: gpus ? [gpus] : [] },
+    REPORT,
+  );
+  if (flags.dryRun) return showSchedule(flags, planned);
+  note(summaryOf(planned));
+  const missing = await needingWork(planned.runs);
+  if (missing.length === 0) return exportAndShow(planned.runs, out, flags, select);
+
+  const deno = [Deno.execPath(), "run", "-A"];
+  const after = [...deno, fileURLToPath(Deno.mainModule), "export", "--from", resolve(out)];
+  const submitted = await submit(missing, out, {
+    partition,
+    time,
+    gpus,
+    jobs,
+    extra,
+    threads,
+    task: [...deno, TASK_SCRIPT],
+    after,
+  });
+  printResult(flags, { runs: listed(planned.runs), slurm: submitted }, () => [
+    `Submitted ${
+      counted(missing.length, "run")
+    } as job ${submitted.arrayJob}, and their export as job ${submitted.exportJob}.`,
+    `Their logs will be in ${shortPath(submitted.folder)}, and the report in ${
+      shortPath(join(out, "report.html"))
+    }.`,
+  ]);
+}
+
+export async function carryOut(
+  flags: PlanFlags,
+  planOf: (settings: Settings) => Plan,
+  select: Selection,
+): Promise<void> {
+  const stray = (["partition", "time", "gpus", "sbatch"] as const).find((name) => flags[name] !== undefined);
+  if (stray && !flags.slurm) {
+    throw new InputError(`--${stray} is for a cluster. Add --slurm, or leave it out.`);
+  }
+  const settings = await settingsFrom(flags);
+  const { seed, idea } = resolveConfig(settings);
+  if (idea !== null) {
+    throw new InputError(`The idea "${idea}" is code, so it cannot come from a flag. Pass it to runPlan.`);
+  }
+  const seeds = seedsFrom(flags, seed);
+  if (!seeds) {
+    throw new InputError(
+      `--seeds ${flags.seeds} is a count, which must be from 1 to 1000. For that one seed, use --seed.`,
+    );
+  }
+
+  const plan = withSeeds(planOf(settings), seeds);
+  const { out = DEFAULT_OUT, jobs = 1 } = flags;
+  if (flags.slurm) return onSlurm(plan, out, flags, select);
+  if (flags.dryRun) return showSchedule(flags, await inspectPlan(plan, { out, jobs, ...REPORT }));
+
+  const display = planDisplay();
+  const runs = await interruptible((signal, arm) =>
+    runPlan(plan, {
+      out,
+      jobs,
+      signal,
+      ...REPORT,
+      onEvent(event): void {
+        if (event.kind === "training" && event.event.kind === "start") arm();
+        display(event);
+      },
+    }), { armed: false });
+  await exportAndShow(runs, out, flags, select);
+}

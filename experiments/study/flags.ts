@@ -1,0 +1,75 @@
+/** The flags of the commands that run a plan. */
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { ArmName } from "../../lib/training/arms.ts";
+import { asCount, asNumber, asPath, defineCommand, jsonFlag } from "../cli/command.ts";
+import { type SettingFlags, withSettingFlags } from "../cli/settings.ts";
+
+export interface PlanFlags extends SettingFlags {
+  values?: number[];
+  arms?: ArmName[];
+  /** One number is a count, and several are the seeds themselves. */
+  seeds?: number[];
+  jobs?: number;
+  out?: string;
+  dryRun?: boolean;
+  json?: boolean;
+  slurm?: boolean;
+  partition?: string;
+  time?: string;
+  gpus?: string;
+  sbatch?: string[];
+}
+
+const MOST_SEEDS = 1000;
+
+/** A flag whose values are parted by commas or spaces. */
+function listFlag<T>(flag: string, help: string, parse: (text: string) => T): Option {
+  return new Option(flag, help).argParser((
+    text,
+    earlier: T[] = [],
+  ) => [...earlier, ...text.replace(/,$/, "").split(",").map(parse)]);
+}
+
+function asSeed(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It must be a count such as 3, or a list of seeds such as 4,5,6.");
+}
+
+/** The seeds that `--seeds` means, when a count starts at `first`. */
+export function seedsFrom({ seeds = [1] }: PlanFlags, first: number): number[] | null {
+  if (seeds.length > 1) return seeds;
+  return seeds[0] >= 1 && seeds[0] <= MOST_SEEDS
+    ? Array.from({ length: seeds[0] }, (_, i) => first + i)
+    : null;
+}
+
+export const valuesFlag = (grid: string): Option =>
+  listFlag("--values <x...>", `the values to try (default: ${grid})`, asNumber);
+
+export const armsFlag = (usual: string): Option =>
+  listFlag("--arms <name...>", `the arms to train (default: ${usual})`, (name) => name.trim());
+
+export function planCommand(name: string, description: string, examples: readonly string[]): Command {
+  const command = withSettingFlags(defineCommand(name, description, examples))
+    .addOption(
+      listFlag("--seeds <n...>", "how many seeds, from --seed on, or a list of them (default: 1)", asSeed),
+    )
+    .option("--jobs <n>", "runs side by side, which share the cores and GPUs (default: 1)", asCount)
+    .option("--out <dir>", "the folder for the tables, with the runs in its runs/ (default: results)", asPath)
+    .option("--dry-run", "list the runs and estimate their time, and train nothing")
+    .addOption(jsonFlag());
+  for (
+    const option of [
+      new Option("--slurm", "submit the missing runs as a job array, and the export after it"),
+      new Option("--partition <name>", "the partition"),
+      new Option(
+        "--time <limit>",
+        "each run's time limit, such as 4:00:00; a longer run saves and queues again",
+      ),
+      new Option("--gpus <n>", "each run's GPUs, such as 1 or a100:1"),
+      new Option("--sbatch <option>", "any other option of sbatch, as in --sbatch=--mem=16G; repeatable")
+        .argParser((text, earlier: string[] = []) => [...earlier, text]),
+    ]
+  ) command.addOption(option.helpGroup("Slurm:"));
+  return command;
+}

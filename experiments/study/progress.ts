@@ -1,0 +1,59 @@
+/** Shows a plan, and its runs as they train. Runs go side by side, so each line names its own. */
+import type { PlanEvent } from "../../lib/study/running/run_plan.ts";
+import { isFinished, type PlannedRun, type Schedule } from "../../lib/study/running/schedule.ts";
+import { aligned, counted, duration, note, warn } from "../cli/output.ts";
+
+/** A run gets a line this often. */
+const LINE_SECONDS = 30;
+
+export function summaryOf({ runs, seconds, measured }: Schedule): string {
+  const left = runs.filter((run) => !isFinished(run)).length;
+  const basis = measured ? "going by finished runs" : "a rough guess until a run has finished";
+  const time = left > 0 ? `: about ${duration(seconds)} (${basis})` : "";
+  return `Preset ${runs[0].config.preset}: ${counted(runs.length, "run")}, ${
+    runs.length - left
+  } finished, ${left} to do${time}.`;
+}
+
+export function listingOf(schedule: Schedule): string[] {
+  const rows = schedule.runs.map((
+    run,
+  ) => [run.name, run.label, run.status, isFinished(run) ? "" : duration(run.seconds)]);
+  return [...aligned([["run", "what", "status", "estimate"], ...rows]), "", summaryOf(schedule)];
+}
+
+export function planDisplay(): (event: PlanEvent) => void {
+  let runs: readonly PlannedRun[] = [];
+  const lastLine = new Map<PlannedRun, number>();
+  const said = new Set<string>();
+  return (update) => {
+    if (update.kind === "schedule") {
+      runs = update.schedule.runs;
+      return note(summaryOf(update.schedule));
+    }
+    const { run } = update;
+    const tag = `[${runs.indexOf(run) + 1}/${runs.length}] ${run.label}:`;
+    if (update.kind === "end") return note(`${tag} ${run.status === "ok" ? "finished" : run.status}`);
+
+    const { event } = update;
+    if (event.kind === "status" || event.kind === "warning") {
+      // What concerns the data or the backend comes again with every run.
+      if (!said.has(event.message)) (event.kind === "status" ? note : warn)(`${tag} ${event.message}`);
+      said.add(event.message);
+    } else if (event.kind === "start") {
+      lastLine.set(run, performance.now());
+      note(
+        `${tag} ${
+          event.done > 0 ? `resuming after batch ${event.done} of ${event.batches}` : "training"
+        } (${run.name})`,
+      );
+    } else if (event.kind === "batch" && performance.now() - lastLine.get(run)! > LINE_SECONDS * 1000) {
+      lastLine.set(run, performance.now());
+      note(
+        `${tag} epoch ${event.epoch}/${run.config.epochs}, loss ${Number(event.loss).toFixed(3)}, ${
+          duration(event.secondsLeft)
+        } left`,
+      );
+    }
+  };
+}

@@ -1,0 +1,27 @@
+import type { Command } from "commander";
+import { asCount } from "./cli/command.ts";
+import { planCommand, type PlanFlags } from "./study/flags.ts";
+
+export const tables: Command = planCommand(
+  "tables",
+  "Make the paper's Tables 2 to 5, training whatever they lack.",
+  [
+    "--preset tiny --jobs 2",
+    "4 5 --dataset math23k --seeds 3 --dry-run",
+    "--preset paper --slurm --partition gpu --gpus 1 --time 12:00:00",
+  ],
+)
+  .argument(
+    "[numbers...]",
+    "the tables to make (default: 2 3 4 5)",
+    (text, earlier: number[] = []) => [...earlier, asCount(text)],
+  )
+  .action(async (given: number[], flags: PlanFlags) => {
+    const { carryOut, named, planTables } = await import("./study/carry_out.ts");
+    const numbers = given.length > 0 ? given : [2, 3, 4, 5];
+    await carryOut(
+      flags,
+      (settings) => planTables(settings, numbers),
+      named(...numbers.map((n) => `table${n}`)),
+    );
+  });

@@ -1,0 +1,157 @@
+/** Sweep plots and learning curves, as Plotly's JSON. */
+import type { Data, Layout } from "plotly.js-dist-min";
+import type { Result } from "../study/results.ts";
+import type { Study } from "../study/studies.ts";
+import { ARM_NAMES, describeVariation } from "../study/variations.ts";
+import type { EpochRecord } from "../training/record.ts";
+import { DataFrame } from "./danfo.ts";
+import { rounded, scoreOf } from "./score.ts";
+import { inOrder } from "./tables/runs.ts";
+import type { Sweep } from "./tables/sweeps.ts";
+import type { Figure } from "./types.ts";
+import { SETTING_TITLES, studyTitle } from "./words.ts";
+
+/** Okabe and Ito's colours, which people with colour blindness can tell apart. */
+const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#333333", "#999999", "#cc79a7", "#d55e00", "#56b4e9"];
+
+const AXIS = {
+  gridcolor: "#e9ebef",
+  linecolor: "#c5cad3",
+  showline: true,
+  zeroline: false,
+  automargin: true,
+} as const;
+
+/** Plotly reads some HTML in its labels. */
+const plain = (text: string): string =>
+  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+function frame(title: string, study: Study): Partial<Layout> {
+  return {
+    title: {
+      text: title,
+      subtitle: { text: plain(`Measured: ${studyTitle(study)}`) },
+      x: 0.02,
+      font: { size: 15 },
+    },
+    font: { family: "system-ui, sans-serif", size: 12, color: "#1f2530" },
+    height: 400,
+    margin: { l: 56, r: 16, t: 76, b: 48 },
+    paper_bgcolor: "white",
+    plot_bgcolor: "white",
+  };
+}
+
+/** Validation and test accuracy against the setting. There is none for a sweep of fewer than two runs. */
+export function sweepFigure({ study, setting, points: all, chosen }: Sweep, name: string): Figure[] {
+  const points = all.filter(({ test }) => test.results.length > 0);
+  if (points.length < 2) return [];
+  const data = (["validation", "test"] as const).map((split, i): Data => {
+    const scores = points.map((point) => scoreOf(point[split]));
+    const reach = (end: "ci_low" | "ci_high"): number[] =>
+      scores.map((score) => rounded(Math.abs((score?.[end] ?? 0) - (score?.value ?? 0))));
+    return {
+      type: "scatter",
+      mode: "lines+markers",
+      name: split,
+      // Side by side, so that the intervals do not hide each other.
+      x: points.map((_, x) => x + (i - 0.5) / 10),
+      y: scores.map((score) => score?.value ?? null),
+      error_y: {
+        type: "data",
+        symmetric: false,
+        array: reach("ci_high"),
+        arrayminus: reach("ci_low"),
+        thickness: 1.2,
+      },
+      line: { color: COLOURS[1 - i] },
+      marker: { size: 8 },
+      hovertemplate: "%{y:.1f}%",
+    };
+  });
+  const ticktext = points.map((point) =>
+    `${point.value}${
+      point === chosen ? "<br>chosen" : scoreOf(point.test)?.status === "diverged" ? "<br>△ diverged" : ""
+    }`
+  );
+  const title = `Accuracy against ${setting === "alpha" ? "α" : "the pruning rate"}, with 95% intervals`;
+  const layout: Partial<Layout> = {
+    ...frame(title, study),
+    xaxis: {
+      ...AXIS,
+      title: { text: SETTING_TITLES[setting] },
+      tickvals: points.map((_, x) => x),
+      ticktext,
+      range: [-0.5, points.length - 0.5],
+      showgrid: false,
+    },
+    yaxis: { ...AXIS, title: { text: "Sub-network's answer accuracy (%)" } },
+    legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },
+  };
+  return [{ name, title, table: "table5", data, layout }];
+}
+
+const CURVES: readonly [title: string, of: (epoch: EpochRecord) => number | null | undefined][] = [
+  ["Validation answer accuracy (%)", ({ validation }) => validation?.subnetwork ?? validation?.source],
+  ["Training NLL per node", ({ nll }) => nll.source],
+  ["KL between the networks, per node", ({ kl }) => kl],
+];
+
+function meanByEpoch(results: readonly Result[], of: typeof CURVES[number][1]): { x: number[]; y: number[] } {
+  const rows = results.flatMap(({ history }) =>
+    history.map((record) => ({ epoch: record.epoch, value: of(record) }))
+  )
+    .filter(({ value }) => Number.isFinite(value));
+  const means = rows.length > 0
+    ? new DataFrame(rows).groupby(["epoch"]).col(["value"]).mean().values as number[][]
+    : [];
+  return { x: means.map(([epoch]) => epoch), y: means.map(([, mean]) => Number(mean.toPrecision(5))) };
+}
+
+/** Each variation's mean over its seeds. Where there are many, those that are not arms start hidden. */
+export function curvesFigure(study: Study, name: string): Figure {
+  const arms: readonly string[] = ARM_NAMES;
+  const place = (label: string): number => arms.includes(label) ? arms.indexOf(label) : arms.length;
+  const variations = [...Map.groupBy(inOrder(study), ({ record }) => describeVariation(record.config))]
+    .sort(([a], [b]) => place(a) - place(b));
+  const data = variations.flatMap(([label, results], v) =>
+    CURVES.map(([, of], c): Data => ({
+      type: "scatter",
+      mode: study.base.epochs > 3 ? "lines" : "lines+markers",
+      name: plain(label),
+      legendgroup: plain(label),
+      showlegend: c === 1,
+      visible: v < COLOURS.length - 1 ? true : "legendonly",
+      ...meanByEpoch(results, of),
+      xaxis: c === 0 ? "x" : `x${c + 1}`,
+      yaxis: c === 0 ? "y" : `y${c + 1}`,
+      line: {
+        color: COLOURS[v % COLOURS.length],
+        width: v === 0 ? 2.5 : 1.5,
+        dash: v < COLOURS.length ? "solid" : "dot",
+      },
+    }))
+  );
+  const axes = CURVES.flatMap(([text], c) => [
+    [`xaxis${c ? c + 1 : ""}`, {
+      ...AXIS,
+      title: { text: "Epoch" },
+      domain: [c * 0.365, c * 0.365 + 0.27],
+      anchor: `y${c ? c + 1 : ""}`,
+    }],
+    [`yaxis${c ? c + 1 : ""}`, {
+      ...AXIS,
+      title: { text, standoff: 6 },
+      anchor: `x${c ? c + 1 : ""}`,
+      ...c === 1 && { type: "log", dtick: "D2" },
+    }],
+  ]);
+  const title = "Learning curves, as means over seeds";
+  const layout = {
+    ...frame(title, study),
+    height: 440,
+    legend: { tracegroupgap: 0 },
+    ...Object.fromEntries(axes),
+  };
+  return { name, title, table: null, data, layout };
+}

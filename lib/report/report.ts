@@ -1,0 +1,75 @@
+/** From results to a report, and from a folder of runs to its files. */
+import { join } from "node:path";
+import { DEFAULT_OUT, type Notices, readResults, type Result } from "../study/results.ts";
+import { toCsv } from "../support/csv.ts";
+import { writeAtomically } from "../support/files.ts";
+import { reportHtml } from "./render/html.ts";
+import { reportLatex } from "./render/latex.ts";
+import { reportMarkdown } from "./render/markdown.ts";
+import type { Block, Report, Table } from "./types.ts";
+
+// deno-fmt-ignore
+const SCORE_COLUMNS = [
+  "table", "model", "dataset", "split", "metric", "subset", "preset", "settings", "origin", "value", "ci_low",
+  "ci_high", "seed_sd", "seeds", "problems", "status", "note", "runs",
+] as const;
+
+// deno-fmt-ignore
+const COMPARISON_COLUMNS = [
+  "table", "comparison", "dataset", "preset", "settings", "difference", "ci_low", "ci_high", "p", "test", "seeds",
+  "verdict",
+] as const;
+
+/** The tables with a CSV of their own. The probes share one. */
+const OWN_CSV = ["table2", "table3", "table4", "table5", "embeddings"];
+
+/**
+ * Every table and plot that the results allow. Runs that differ in any setting that a table does not vary
+ * go into blocks of their own. The same results give the same report, in whatever order they come.
+ *
+ * ```ts ignore
+ * const { tables, figures } = await buildReport(await readResults("results"));
+ * ```
+ */
+export async function buildReport(results: readonly Result[]): Promise<Report> {
+  return (await import("./assemble.ts")).assemble(results);
+}
+
+function linesOf<Row>(
+  tables: readonly Table[],
+  rowsOf: (block: Block) => Row[],
+): ({ table: string } & Row)[] {
+  return tables.flatMap(({ name, blocks }) => blocks.flatMap(rowsOf).map((row) => ({ table: name, ...row })));
+}
+
+export interface ExportOptions extends Notices {
+  /** Where the files go. By default, the folder that the runs come from. */
+  out?: string;
+}
+
+/** Writes the CSVs, `tables.md`, `tables.tex` and `report.html` for the runs in `from`, and returns their paths. */
+export async function exportReport(
+  from: string = DEFAULT_OUT,
+  options: ExportOptions = {},
+): Promise<string[]> {
+  const results = await readResults(from, options);
+  const report = await buildReport(results);
+  const scores = (isWanted: (name: string) => boolean): string =>
+    toCsv(
+      linesOf(report.tables.filter(({ name }) => isWanted(name)), (block) => block.scores),
+      SCORE_COLUMNS,
+    );
+  const runs = (await import("./tables/runs.ts")).runRows(results);
+  const files = {
+    ...Object.fromEntries(OWN_CSV.map((own) => [`${own}.csv`, scores((name) => name === own)])),
+    "probes.csv": scores((name) => !OWN_CSV.includes(name)),
+    "comparisons.csv": toCsv(linesOf(report.tables, (block) => block.comparisons), COMPARISON_COLUMNS),
+    "runs.csv": toCsv(runs, Object.keys(runs[0])),
+    "tables.md": reportMarkdown(report),
+    "tables.tex": reportLatex(report),
+    "report.html": await reportHtml(report),
+  };
+  const paths = Object.entries(files).map(([name, content]) => [join(options.out ?? from, name), content]);
+  for (const [path, content] of paths) await writeAtomically(path, content);
+  return paths.map(([path]) => path);
+}

@@ -1,0 +1,132 @@
+/** Table 4, with the controls that the paper lacks, and the quantity embeddings. */
+import { resultsOf, type Study } from "../../study/studies.ts";
+import { ARM_NAMES, asArm, EMBEDDINGS } from "../../study/variations.ts";
+import type { ArmName } from "../../training/arms.ts";
+import { comparison, measuredBlock } from "../block.ts";
+import { accuracy, mainSubject, type Measure, probed, type Subject, subjectsOf } from "../measure.ts";
+import type { Block, ComparisonRow, Table } from "../types.ts";
+import { ARM_TITLES, NETWORK_TITLES } from "../words.ts";
+import { armSubjects } from "./accuracy.ts";
+import { publishedAblation } from "./published.ts";
+
+/** What each pair of arms isolates. The middle four are the sides of the 2×2 of pruning and α. */
+const CONTRASTS: readonly [what: string, first: ArmName, second: ArmName][] = [
+  ["The whole method", "scr", "plain"],
+  ["The method at equal steps", "scr", "equal-steps"],
+  ["The KL term", "scr", "without-mutual-learning"],
+  ["Pruning", "scr", "dropout-consistency"],
+  ["The KL term alone", "dropout-consistency", "equal-steps"],
+  ["Pruning alone", "without-mutual-learning", "equal-steps"],
+  ["The second step", "equal-steps", "plain"],
+  ["A pruned peer, not a separate one", "scr", "without-pruning"],
+  ["The paper's text, not its code", "scr", "released"],
+];
+
+const COLUMNS = ["Source network", "Sub-network"];
+
+function cellsOf([source, subnetwork]: Subject[]): (Measure | null)[] {
+  return [accuracy(source), subnetwork ? accuracy(subnetwork) : null];
+}
+
+/** Network against like network. An arm with one network stands against both of the other's. */
+function contrast(name: string, first: Subject[], second: Subject[]): ComparisonRow[] {
+  // Where neither side prunes or has a second network, its "sub-network" is its source again.
+  const isTwo = [first, second].some(([{ config }]) =>
+    config.pruningRate > 0 || config.variant === "separate"
+  );
+  return (isTwo ? first : first.slice(0, 1)).flatMap((subject, i) =>
+    comparison(isTwo ? `${name}, ${NETWORK_TITLES[subject.network]}` : name, [
+      accuracy(subject),
+      accuracy(second[i] ?? second[0]),
+    ])
+  );
+}
+
+function ablationBlock(study: Study, isLead: boolean): Block[] {
+  const ideas = [...new Set(study.results.flatMap(({ record }) => record.config.idea ?? []))]
+    .filter((idea) => idea !== study.base.idea)
+    .map((idea) => ({ name: `With the idea “${idea}”`, config: { ...study.base, idea } }));
+  const isRun = (arm: ArmName): boolean => resultsOf(study, asArm(study.base, arm)).length > 0;
+  const goesBeyondTable2 = ideas.length > 0 ||
+    ARM_NAMES.some((arm) => arm !== "scr" && arm !== "plain" && isRun(arm));
+  if (!isLead && !goesBeyondTable2) return [];
+
+  return measuredBlock(study, {
+    columns: ["Arm", ...COLUMNS],
+    rows: [
+      ...ARM_NAMES.map((arm) => {
+        const { variant, pruningRate, alpha } = asArm(study.base, arm);
+        const detail = variant === "single"
+          ? "one network, one step a batch"
+          : `${variant}, pruning ${pruningRate}, α ${alpha}`;
+        return { name: { text: ARM_TITLES[arm], detail }, cells: cellsOf(armSubjects(study, arm)) };
+      }),
+      ...ideas.map(({ name, config }) => ({ name, cells: cellsOf(subjectsOf(study, config, name)) })),
+    ],
+    comparisons: [
+      ...CONTRASTS.flatMap(([what, first, second]) =>
+        contrast(`${what}: ${first} − ${second}`, armSubjects(study, first), armSubjects(study, second))
+      ),
+      ...ideas.flatMap(({ name, config }) =>
+        contrast(`${name} − without it`, subjectsOf(study, config, name), subjectsOf(study, study.base, name))
+      ),
+    ],
+    showsMissing: isLead,
+  });
+}
+
+export function table4(studies: readonly Study[]): Table {
+  return {
+    name: "table4",
+    title: "Table 4. Ablations and controls",
+    caption:
+      "Test answer accuracy. All arms see the same problems in the same order. Without pruning, the two " +
+      "networks are separate ones. The last four arms are controls that the paper does not have.",
+    blocks: [...studies.flatMap((study, i) => ablationBlock(study, i === 0)), publishedAblation()],
+  };
+}
+
+function embeddingBlock(study: Study, isLead: boolean): Block[] {
+  const kinds = EMBEDDINGS.map((name) => {
+    const config = { ...study.base, quantityEmbedding: name };
+    const main = mainSubject(study, config, name);
+    const swapped = (subset?: string): Measure =>
+      probed(
+        main,
+        { metric: "swappedOperands", subset },
+        ({ [main.network]: match }) => match === "swapped" || (subset && match !== "wrong" ? null : false),
+      );
+    return {
+      name,
+      config,
+      subjects: subjectsOf(study, config, name),
+      ofErrors: swapped("wrong answers"),
+      ofAll: swapped(),
+    };
+  });
+  const usual = kinds.find(({ name }) => name === study.base.quantityEmbedding)!;
+  const others = kinds.filter((kind) => kind !== usual);
+  if (!isLead && others.every(({ config }) => resultsOf(study, config).length === 0)) return [];
+
+  return measuredBlock(study, {
+    columns: ["Embedding", ...COLUMNS, "Errors that are swaps"],
+    rows: kinds.map(({ name, subjects, ofErrors }) => ({ name, cells: [...cellsOf(subjects), ofErrors] })),
+    comparisons: others.flatMap(({ name, subjects, ofAll }) => [
+      ...contrast(`Accuracy: ${usual.name} − ${name}`, usual.subjects, subjects),
+      ...comparison(`Swaps among all problems: ${usual.name} − ${name}`, [usual.ofAll, ofAll]),
+    ]),
+    showsMissing: isLead,
+  });
+}
+
+export function embeddingTable(studies: readonly Study[]): Table {
+  return {
+    name: "embeddings",
+    title: "The quantity embedding",
+    caption:
+      "The paper concludes that this embedding prevents wrong uses of the commutative law, and gives no figures. " +
+      "A quantity's token tells its rank by value, its position in the text, or nothing. A swap is a wrong answer " +
+      "of the sub-network whose tree is the gold one but for the order of operands, such as 3−8 for 8−3.",
+    blocks: studies.flatMap((study, i) => embeddingBlock(study, i === 0)),
+  };
+}

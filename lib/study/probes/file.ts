@@ -1,0 +1,98 @@
+/** `probes.json`: what the probes found out about each problem. It holds ids and figures, and no text. */
+import { join } from "node:path";
+import { z } from "zod";
+import { FormatError } from "../../support/errors.ts";
+import { exists, writeAtomically } from "../../support/files.ts";
+
+export const PROBES_FILE = "probes.json";
+const VERSION = 1;
+
+/**
+ * How a prediction stands to the gold expression. A right answer comes from the `same` tree, an `equivalent`
+ * one or `luck`, or is just `right` if there is no gold tree. A wrong one is `swapped` if exchanging operands
+ * would give the gold tree, and otherwise `wrong`.
+ */
+export type Match = "same" | "equivalent" | "luck" | "right" | "swapped" | "wrong";
+
+/** A figure is null where the problem has no gold expression, or the run has no such network or prediction. */
+export interface ProbedProblem {
+  id: string;
+  /** The nodes of the gold expression. */
+  size: number | null;
+  /** The share of the training problems that have this shape of expression. */
+  shapeShare: number | null;
+  /** A training problem has the same words, numbers and punctuation aside. */
+  wordingSeen: boolean;
+  /** Its shape is not the one that its look-alikes in training suggest. */
+  breaksShortcut: boolean | null;
+  /** The networks' symmetric KL divergence per node, on the gold tree. */
+  divergence: number | null;
+  source: Match | null;
+  subnetwork: Match | null;
+  /** Right with the question removed. Null where that would remove a quantity, or everything. */
+  sourceBlind: boolean | null;
+  subnetworkBlind: boolean | null;
+}
+
+export interface Probes {
+  /** A hash of all the dataset's records, which is the same for each of its folds. */
+  corpus: string;
+  /** `planted` by a generator, which tagged each problem, or else the shape of its nearest `neighbour` in training. */
+  shortcut: "planted" | "neighbour";
+  /** Each test split, and a sample of the training problems as `train`. */
+  splits: Record<string, ProbedProblem[]>;
+}
+
+const figure = z.number().nullable();
+const flag = z.boolean().nullable();
+const match = z.enum(["same", "equivalent", "luck", "right", "swapped", "wrong"]).nullable();
+const problemSchema = z.object({
+  id: z.string(),
+  size: figure,
+  shapeShare: figure,
+  wordingSeen: z.boolean(),
+  breaksShortcut: flag,
+  divergence: figure,
+  source: match,
+  subnetwork: match,
+  sourceBlind: flag,
+  subnetworkBlind: flag,
+}) satisfies z.ZodType<ProbedProblem>;
+
+/** A problem is stored as a list of values under shared column names, which takes a third of the space. */
+const fileSchema = z.object({
+  version: z.literal(VERSION),
+  corpus: z.string(),
+  shortcut: z.enum(["planted", "neighbour"]),
+  columns: z.array(z.string()),
+  splits: z.record(z.string(), z.array(z.array(z.unknown()))),
+});
+
+function mapSplits<A, B>(splits: Record<string, A[]>, convert: (item: A) => B): Record<string, B[]> {
+  return Object.fromEntries(Object.entries(splits).map(([name, items]) => [name, items.map(convert)]));
+}
+
+export async function writeProbes(folder: string, { splits, ...rest }: Probes): Promise<void> {
+  const columns = problemSchema.keyof().options;
+  const rows = mapSplits(splits, (problem) => columns.map((column) => problem[column]));
+  const file = { version: VERSION, ...rest, columns, splits: rows };
+  await writeAtomically(join(folder, PROBES_FILE), `${JSON.stringify(file)}\n`);
+}
+
+/** The run's probes, or null if it has none yet. */
+export async function readProbes(folder: string): Promise<Probes | null> {
+  const path = join(folder, PROBES_FILE);
+  if (!await exists(path)) return null;
+  const text = await Deno.readTextFile(path);
+  try {
+    const { corpus, shortcut, columns, splits } = fileSchema.parse(JSON.parse(text));
+    const restore = (row: unknown[]): ProbedProblem =>
+      problemSchema.parse(Object.fromEntries(columns.map((column, i) => [column, row[i]])));
+    return { corpus, shortcut, splits: mapSplits(splits, restore) };
+  } catch (cause) {
+    throw new FormatError(
+      `${path} is damaged or from a newer version of the kit. Update the kit, or delete the file and probe the run again.`,
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,86 @@
+/** Finished runs, read from their records. It takes no checkpoint, no dataset and no tensors. */
+import { join } from "node:path";
+import { FormatError, InputError } from "../support/errors.ts";
+import { exists, statOrNull, writeAtomically } from "../support/files.ts";
+import { readPredictions, readRun } from "../training/folder.ts";
+import type { Prediction, Run } from "../training/record.ts";
+import { type Probes, PROBES_FILE, readProbes } from "./probes/file.ts";
+
+/** Where runs and tables go, under the current folder, unless the caller names another place. */
+export const DEFAULT_OUT = "results";
+
+/** A finished run with all that tables are made from. */
+export interface Result extends Run {
+  /** By split. */
+  predictions: Record<string, Prediction[]>;
+  /** Null until the run has been probed. */
+  probes: Probes | null;
+}
+
+export interface Notices {
+  onStatus?: (message: string) => void;
+  onWarning?: (message: string) => void;
+}
+
+async function childrenOf(folder: string): Promise<string[]> {
+  if (!(await statOrNull(folder))?.isDirectory) return [];
+  return (await Array.fromAsync(Deno.readDir(folder), ({ name }) => join(folder, name))).sort();
+}
+
+/** Warns of a damaged file and goes on, so that one bad run does not hold back the others. */
+async function unlessDamaged<T>(reading: Promise<T>, { onWarning }: Notices): Promise<T | null> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (!(error instanceof FormatError)) throw error;
+    onWarning?.(`Left out: ${error.message}`);
+    return null;
+  }
+}
+
+/**
+ * The finished runs in `from/runs`, in `from`'s own subfolders, or `from` itself, each once and by name.
+ * It looks no deeper, so `results/reference/runs` never counts as part of `results`.
+ */
+export async function findRuns(from: string, notices: Notices = {}): Promise<Run[]> {
+  const runs = new Map<string, Run>();
+  for (const folder of [...await childrenOf(join(from, "runs")), ...await childrenOf(from), from]) {
+    const run = await exists(join(folder, "record.json"))
+      ? await unlessDamaged(readRun(folder), notices)
+      : null;
+    if (run && !runs.has(run.record.name)) runs.set(run.record.name, run);
+  }
+  return [...runs.keys()].sort().map((name) => runs.get(name)!);
+}
+
+/** The results in a folder such as `results`, or in each of several, such as the folders of a plan's runs. */
+export async function readResults(
+  from: string | readonly string[],
+  notices: Notices = {},
+): Promise<Result[]> {
+  const results = new Map<string, Result>();
+  for (const folder of [from].flat()) {
+    for (const run of await findRuns(folder, notices)) {
+      const predictions = await unlessDamaged(readPredictions(run.folder), notices);
+      const probes = await unlessDamaged(readProbes(run.folder), notices);
+      if (predictions) results.set(run.record.name, { ...run, predictions, probes });
+    }
+  }
+  if (results.size > 0) return [...results.values()];
+  throw new InputError(
+    `There is no finished run in ${
+      [from].flat().join(", ")
+    }. Name a run's folder, or one that has runs in it.`,
+  );
+}
+
+/** Copies the runs into `out/runs` without their checkpoints. What is left holds no problem's text. */
+export async function copyRecords(runs: readonly Run[], out: string): Promise<void> {
+  for (const { folder, record } of runs) {
+    // The record goes last, as in training, so that a copy cut short is not taken for a finished run.
+    for (const name of ["config.json", "history.json", "predictions.csv", PROBES_FILE, "record.json"]) {
+      if (!await exists(join(folder, name))) continue;
+      await writeAtomically(join(out, "runs", record.name, name), await Deno.readFile(join(folder, name)));
+    }
+  }
+}

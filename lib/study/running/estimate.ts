@@ -1,0 +1,64 @@
+/** How long runs will take: a count of their arithmetic, corrected by the times of like runs where there are any. */
+import type { Config } from "../../training/config.ts";
+import type { RunRecord } from "../../training/record.ts";
+import type { Hardware } from "./hardware.ts";
+
+/** A typical problem, and a base-size transformer. */
+const [TOKENS, NODES, TRANSFORMER_WEIGHTS] = [40, 6, 85e6];
+
+/** Multiply-adds a second, in round figures. The GPU's is a guess. */
+const RATES = { core: 15e9, wasm: 2e9, gpu: 2e12 };
+
+/** What one forward pass costs however small the model, and what a run costs however short. */
+const [PASS_SECONDS, START_SECONDS] = [0.006, 3];
+
+interface Machine {
+  threads: number;
+  device: string;
+  backend: string;
+}
+
+function countedSeconds(config: Config, problems: number, { threads, device, backend }: Machine): number {
+  const { hiddenSize: width, embeddingSize, layers } = config;
+  const perToken = config.encoder === "recurrent"
+    ? 6 * width * (embeddingSize + width + 3 * width * (layers - 1))
+    : TRANSFORMER_WEIGHTS;
+  const perProblem = TOKENS * perToken + (TOKENS + 22 * NODES) * width ** 2;
+  // A step costs three forward passes, and the peer's distribution one more.
+  const passes = config.variant === "single" ? 3 : config.alpha > 0 ? 8 : 6;
+  // A narrow model gains nothing from more threads.
+  const cores = Math.min(threads, Math.max(1, perToken / 2e6));
+  const rate = backend === "wasm" ? RATES.wasm : device === "gpu" ? RATES.gpu : RATES.core * cores;
+  const batches = Math.ceil(problems / config.batchSize);
+  return START_SECONDS + config.epochs * passes * (problems * perProblem / rate + batches * PASS_SECONDS);
+}
+
+/** The seconds for a whole run on `problems` training problems, and whether any of `finished` informed them. */
+export function estimateRun(
+  config: Config,
+  problems: number,
+  { threads, gpus }: Hardware,
+  finished: readonly RunRecord[],
+): { seconds: number; measured: boolean } {
+  const backend = Deno.env.get("SCR_BACKEND") === "wasm" ? "wasm" : "tensorflow";
+  const device = gpus.length > 0 && backend !== "wasm" ? "gpu" : "cpu";
+  const like = finished.filter((run) =>
+    run.status === "ok" && run.environment.device === device && run.environment.backend === backend &&
+    run.config.encoder === config.encoder && run.config.hiddenSize === config.hiddenSize
+  );
+  const total = (seconds: (run: RunRecord) => number): number =>
+    like.reduce((sum, run) => sum + seconds(run), 0);
+  const correction = like.length === 0 ? 1 : total((run) => START_SECONDS + run.seconds) /
+    total((run) => countedSeconds(run.config, run.data.trained, run.environment));
+  return {
+    seconds: correction * countedSeconds(config, problems, { threads, device, backend }),
+    measured: like.length > 0,
+  };
+}
+
+/** When the last job ends, if each takes the next run as soon as it is free. */
+export function wallSeconds(seconds: readonly number[], jobs: number): number {
+  const ends = Array<number>(Math.min(jobs, seconds.length)).fill(0);
+  for (const run of seconds) ends[ends.indexOf(Math.min(...ends))] += run;
+  return Math.max(0, ...ends);
+}

@@ -1,0 +1,44 @@
+/** One run of a plan, in whichever process it falls to. */
+import { KitError, messageOf } from "../../support/errors.ts";
+import type { Config } from "../../training/config.ts";
+import { Interrupted, RunInUse } from "../../training/errors.ts";
+import type { TrainEvent } from "../../training/events.ts";
+import type { Idea } from "../../training/idea.ts";
+import { probeRun } from "../probes/probe.ts";
+import type { Notices } from "../results.ts";
+
+export interface Job {
+  config: Config;
+  folder: string;
+}
+
+/** `taken`: another process has the run. `stopped`: it was saved on request. */
+export type JobEnd = { kind: "done" | "taken" | "stopped" } | { kind: "failed"; error: string };
+
+export interface JobOptions {
+  onEvent(event: TrainEvent): void;
+  signal?: AbortSignal;
+  idea?: Idea;
+}
+
+/** Trains what is left of the run, then probes it. A probe that fails does not undo the run. */
+export async function doJob({ config, folder }: Job, options: JobOptions): Promise<JobEnd> {
+  const notices = {
+    onStatus: (message: string): void => options.onEvent({ kind: "status", message }),
+    onWarning: (message: string): void => options.onEvent({ kind: "warning", message }),
+  } satisfies Notices;
+  try {
+    const { train } = await import("../../training/train.ts");
+    await train(config, { ...options, out: folder });
+  } catch (error) {
+    if (error instanceof RunInUse) return { kind: "taken" };
+    if (error instanceof Interrupted || error === options.signal?.reason) return { kind: "stopped" };
+    const isFault = error instanceof Error && !(error instanceof KitError);
+    return { kind: "failed", error: isFault && error.stack || messageOf(error) };
+  }
+  if (options.signal?.aborted) return { kind: "stopped" };
+  await probeRun(folder, notices).catch((error) =>
+    notices.onWarning(`The probes failed: ${messageOf(error)}`)
+  );
+  return { kind: "done" };
+}

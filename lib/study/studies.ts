@@ -1,0 +1,128 @@
+/** Sorts any heap of results into studies, so that no table sets unlike runs side by side. */
+import { basename } from "node:path";
+import type { Config } from "../training/config.ts";
+import { decisiveSettings, METHOD_REVISION } from "../training/identity.ts";
+import { PRESETS } from "../training/presets.ts";
+import { resolveConfig } from "../training/settings.ts";
+import type { Result } from "./results.ts";
+import { ARM_NAMES, asArm, sweepPoint } from "./variations.ts";
+
+/** What the tables vary, besides the seed. All else is the same throughout a study. */
+const VARIED = ["variant", "alpha", "pruningRate", "quantityEmbedding", "idea", "fold"] as const;
+
+/** The variations of one base config, on one version of one dataset, at one revision of the method. */
+export interface Study {
+  dataset: string;
+  base: Config;
+  /** How the base departs from its preset as it is today, such as `epochs 3`. */
+  changes: string[];
+  results: Result[];
+}
+
+const variationOf = (config: Config): string => JSON.stringify(VARIED.map((key) => config[key]));
+
+/** The study's results for a variation of its base, one for each seed. */
+export function resultsOf({ results }: Pick<Study, "results">, config: Config): Result[] {
+  const wanted = variationOf(config);
+  return results.filter(({ record }) => variationOf(record.config) === wanted)
+    .sort((a, b) => a.record.config.seed - b.record.config.seed);
+}
+
+function changesOf(base: Config): string[] {
+  const { preset, dataset, encoder, seed } = base;
+  const usual = new Map(
+    decisiveSettings({
+      ...resolveConfig({ preset, dataset, encoder, seed }),
+      encoder: PRESETS[preset].encoder,
+    }),
+  );
+  return decisiveSettings(base).filter(([key, value]) =>
+    JSON.stringify(value) !== JSON.stringify(usual.get(key))
+  )
+    .map(([key, value]) => `${key} ${value}`);
+}
+
+/** Whether a table built round `base` has a place for `config`. */
+function hasPlace(base: Config, config: Config, results: Result[]): boolean {
+  const arms = ARM_NAMES.map((arm) => asArm(base, arm));
+  const is = (place: Config): boolean => variationOf(place) === variationOf(config);
+  if (config.fold !== base.fold) {
+    // A lone fold is a test split of its own. With others it is a cross-validation, finished or not.
+    const folds = [0, 1, 2, 3, 4].filter((fold) => resultsOf({ results }, { ...config, fold }).length > 0);
+    const isFold = config.fold !== null && folds.length > 1;
+    return isFold && arms.some((arm) => is({ ...arm, fold: config.fold }));
+  }
+  return [
+    ...arms,
+    sweepPoint(base, "alpha", config.alpha),
+    sweepPoint(base, "pruningRate", config.pruningRate),
+    { ...base, quantityEmbedding: config.quantityEmbedding },
+    { ...base, idea: config.idea },
+  ].some(is);
+}
+
+/** Takes the base that places the most runs, or the nearest to the preset among equals, until all are placed. */
+function basesOf(results: Result[]): Config[] {
+  let left = [...new Map(results.map(({ record }) => [variationOf(record.config), record.config])).values()];
+  const bases: Config[] = [];
+  while (left.length > 0) {
+    const [best] = left.flatMap((config) => {
+      const { variant, alpha, pruningRate, quantityEmbedding } = PRESETS[config.preset];
+      const usual = { ...config, variant, alpha, pruningRate, quantityEmbedding, idea: null };
+      return [usual, asArm(config, "scr"), config].flatMap((base) => [{ ...base, fold: null }, base]);
+    }).map((base) => ({
+      base,
+      left: left.filter((config) => !hasPlace(base, config, results)),
+      changes: changesOf(base),
+    })).sort((a, b) => a.left.length - b.left.length || a.changes.length - b.changes.length);
+    bases.push(best.base);
+    left = best.left;
+  }
+  return bases;
+}
+
+/** Splits runs on a dataset that has changed. Folds stay together if their probes show the same records. */
+function byVersion(results: Result[]): Map<string, Result[]> {
+  const count = (group: Result[], key: (result: Result) => unknown): number => new Set(group.map(key)).size;
+  const isOneVersion = (group: Result[]): boolean =>
+    count(group, ({ record }) => `${record.config.fold} ${record.data.fingerprint}`) ===
+      count(group, ({ record }) => record.config.fold) &&
+    count(group.filter(({ probes }) => probes), ({ probes }) => probes?.corpus) <= 1;
+  if (isOneVersion(results)) return new Map([["", results]]);
+
+  const corpusOf = (fingerprint: string): string =>
+    results.find(({ record, probes }) => probes && record.data.fingerprint === fingerprint)?.probes?.corpus ??
+      fingerprint;
+  const byCorpus = Map.groupBy(results, ({ record }) => corpusOf(record.data.fingerprint));
+  return [...byCorpus.values()].every(isOneVersion)
+    ? byCorpus
+    : Map.groupBy(results, ({ record }) => record.data.fingerprint);
+}
+
+/** The studies that the results make up, the largest first. The order of the results does not matter. */
+export function studiesOf(unsorted: readonly Result[]): Study[] {
+  const all = unsorted.toSorted((a, b) => a.record.name < b.record.name ? -1 : 1);
+  // A file that was moved or renamed is still the same data.
+  const names = new Map(all.map(({ record: { data } }) => [data.fingerprint, basename(data.name)]));
+  const alike = Map.groupBy(all, ({ record: { config, data, methodRevision } }) => {
+    const fixed = decisiveSettings(config).filter(([key]) => !["seed", ...VARIED].includes(key));
+    return JSON.stringify([names.get(data.fingerprint), methodRevision, fixed]);
+  });
+
+  const studies = [...alike.values()].flatMap((group) => [...byVersion(group)]).flatMap(
+    ([version, results]) => {
+      const { data, methodRevision } = results[0].record;
+      return basesOf(results).map((base): Study => ({
+        dataset: names.get(data.fingerprint)!,
+        base,
+        changes: [
+          ...changesOf(base),
+          ...version ? [`data ${version.slice(0, 8)}`] : [],
+          ...methodRevision === METHOD_REVISION ? [] : [`method revision ${methodRevision}`],
+        ],
+        results: results.filter(({ record }) => hasPlace(base, record.config, results)),
+      }));
+    },
+  );
+  return studies.sort((a, b) => b.results.length - a.results.length || a.changes.length - b.changes.length);
+}
