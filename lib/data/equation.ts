@@ -40,9 +40,14 @@ function sidesOf(written: string): string[] {
   return arithmetic.length === 0 ? [written] : arithmetic.map((side) => side.replace(UNIT, ""));
 }
 
-/** The value of `12`, `$4.50`, `25%`, `7((2)/(3))` or `12 apples`. */
+function withDecimalComma(written: string): number {
+  return Number(written.replace(",", "."));
+}
+
+/** The value of `12`, `4,5`, `$4.50`, `25%`, `7((2)/(3))` or `12 apples`. */
 function readAnswer(written: string): number {
   if (/^-?\d{1,15}(?:\.\d+)?$/.test(written)) return Number(written) + 0;
+  if (/^-?(?:\d+,(?:\d\d?|\d{4,})|(?:0|\d{4,}),\d+)$/.test(written)) return withDecimalComma(written);
   const side = sidesOf(written).at(-1)!.replace(/\(\((\d+)\)\/\((\d+)\)\)/, "($1/$2)");
   const value = evaluateExpression(parseExpression(side));
   if (value === null) throw new InputError(`"${written}" has no value.`);
@@ -60,7 +65,7 @@ function attempt<T>(read: () => T): T | InputError {
 }
 
 /** The label of a record whose expression should come to each of `claims`. */
-export function checkedLabel(expression: Expression, claims: readonly number[]): Label {
+function checkedLabel(expression: Expression, claims: readonly number[]): Label {
   const value = evaluateExpression(expression);
   const missed = claims.find((claim) => !sameAnswer(value, claim));
   if (value !== null && missed === undefined) return { expression, answer: value, rejection: null };
@@ -83,7 +88,11 @@ export function readLabel(equation: string, answer: string, options: ParseOption
     const sides = sidesOf(equation);
     if (sides.length > 1 && /^-?[\d.]+$/.test(sides[0])) sides.reverse(); // 7 = 3 + 4
     const claims = sides.slice(1).map(readAnswer);
-    return checkedLabel(parseExpression(sides[0], options), stated === null ? claims : [stated, ...claims]);
+    const expression = parseExpression(sides[0], options);
+    // An answer of `1,250` may have a decimal comma. The equation tells.
+    const isDecimal = answer.includes(",") &&
+      sameAnswer(evaluateExpression(expression), withDecimalComma(answer));
+    return checkedLabel(expression, stated === null || isDecimal ? claims : [stated, ...claims]);
   });
   if (!(label instanceof InputError)) return label;
   return { expression: null, answer: stated, rejection: `The equation is malformed. ${label.message}` };

@@ -2,7 +2,7 @@ import type { Language, Statement } from "./problem.ts";
 
 /** Words that an English problem can hardly avoid, and that its neighbours in the Latin script lack. */
 const ENGLISH =
-  /\b(?:the|and|of|is|are|were|how|what|many|much|find|each|has|have|had|does|did|if|with|from|there|they|she|it|times|plus|minus|by|than|add|calculate|compute|left|costs?)\b/gi;
+  /\b(?:the|and|of|is|are|were|how|what|many|much|find|each|has|have|had|does|did|if|with|from|there|they|she|it|times|plus|minus|by|than|add|calculate|compute|left|to|for|he|total|more|sum|percent|costs?)\b/gi;
 const FOREIGN =
   /(?<!\p{L})(?:cu[aá]nt[oa]s?|tiene|combien|wie|viele?|und|hoeveel|heeft|quant[oaie]s?|les|des|los|las|une|una|est|ist|het|een|berapa|ile|hur|hvor|nhiêu|kaç)(?!\p{L})/giu;
 

@@ -25,4 +25,10 @@ export function checkStatement({ text, quantities }: Statement): void {
   const remedy = "Give one problem at a time, or shorten it.";
   checkLimit("The text", text.length, "characters", MAX_TEXT_LENGTH, remedy);
   checkLimit("The text", quantities.length, "quantities", MAX_QUANTITIES, remedy);
+  const huge = quantities.find(({ value }) => !Number.isFinite(value));
+  if (huge) {
+    throw new InputError(
+      `The number "${huge.text.slice(0, 20)}…" is too large to compute with. Use a larger unit.`,
+    );
+  }
 }

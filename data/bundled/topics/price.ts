@@ -77,7 +77,7 @@ export const price: Topic = {
     },
     zh: {
       facts: [
-        "一{unit}{things}{b}元，{P}带了{a}元，买了一{unit}，",
+        "{things}的价格是{b}元，{P}带了{a}元，买下了它，",
         "{P}有{a}元，买{things}花了{b}元，",
         "{P}买{things}用去{b}元，{he}原来有{a}元。",
         "{P}带{a}元去商店，买{things}付了{b}元，",

@@ -1,6 +1,7 @@
 /** Quantities as people type them in digits. */
 import { fractionValue, scaled } from "../../expression/lexer.ts";
 import type { Quantity } from "../problem.ts";
+import type { Groups } from "./numerals.ts";
 
 const LOOKALIKES: Readonly<Record<string, string>> = {
   "⁄": "/",
@@ -48,10 +49,20 @@ function signBefore(text: string, start: number): number {
   if (text[at] === "负" && /[是为到至\s]|^$/.test(text[at - 1] ?? "")) return at;
   if (text[at] !== "-") return -1;
   const before = text.slice(Math.max(0, at - 8), at);
-  return /[\p{sc=Latin})\]¼-¾-]$/u.test(before) || AFTER_MEASURE.test(before) ? -1 : at;
+  return /(?:[\p{sc=Latin})\]¼-¾□△○…-]|多少)$/u.test(before) || AFTER_MEASURE.test(before) ? -1 : at;
 }
 
-function valueOf(found: Readonly<Record<string, string | undefined>>): number {
+/** Whether what looks like `3/4` or `2 1/2`, and comes before `after`, is one number. */
+function isOneFraction({ bareWhole, joint, bareTop, bareBottom }: Groups, after: string): boolean {
+  const [top, bottom] = [Number(bareTop), Number(bareBottom)];
+  // `12/4` is a division, and so is anything called a quotient.
+  if (bareWhole === undefined) return top % bottom !== 0 && !/^(?:所得)?的?商/.test(after);
+  // `3 5/4` is two numbers, and `2-1/2` is one only before a unit, as in `2-1/2 inches`.
+  return top < bottom &&
+    (joint !== "-" || /^ (?!(?:of|and|or|is|to|equals|plus|minus|times)\b)[a-z]/i.test(after));
+}
+
+function valueOf(found: Groups): number {
   const { digits, unit, prefix, glyph } = found;
   if (digits) return scaled(digits.replace(/[,\s]/g, ""), unit?.endsWith("‰") ? -3 : unit || prefix ? -2 : 0);
   const [top, bottom] = glyph?.normalize("NFKC").split("⁄") ??
@@ -71,12 +82,10 @@ export function digitQuantities(text: string): Quantity[] {
   for (let match; (match = QUANTITY.exec(folded));) {
     const found = match.groups!;
     let [value, end] = [valueOf(found), match.index + match[0].length];
-    // `3 5/4` is no mixed number, and `2-1/2` is one only before a unit, as in `2-1/2 inches`.
-    const isSubtraction = found.joint === "-" &&
-      !/^ (?!of\b|and\b|is\b)[a-z]/i.test(folded.slice(end, end + 6));
-    if (found.bareWhole && (Number(found.bareTop) >= Number(found.bareBottom) || isSubtraction)) {
-      value = Number(found.bareWhole);
-      end = QUANTITY.lastIndex = match.index + found.bareWhole.length;
+    if (found.bareTop && !isOneFraction(found, folded.slice(end, end + 6))) {
+      const first = found.bareWhole ?? found.bareTop;
+      value = Number(first);
+      end = QUANTITY.lastIndex = match.index + first.length;
     }
     const sign = signBefore(folded, match.index);
     const start = sign < 0 ? match.index : sign;

@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { audit } from "./audit.ts";
+import { type DatasetChoice, foldsOf, loadDataset, loadProblems } from "./datasets.ts";
+import type { Problem } from "./problem.ts";
+
+const ids = (problems: readonly Problem[]) => problems.map(({ id }) => id);
+const rows = (count: number) =>
+  Array.from({ length: count }, (_, i) => ({ text: `What is ${i + 2} plus 1?`, equation: `${i + 2}+1` }));
+
+async function withFile<T>(content: unknown, use: (path: string) => Promise<T>) {
+  const path = await Deno.makeTempFile({ suffix: ".json" });
+  try {
+    await Deno.writeTextFile(path, JSON.stringify(content));
+    return await use(path);
+  } finally {
+    await Deno.remove(path);
+  }
+}
+
+const load = (content: unknown, choice: Omit<DatasetChoice, "dataset"> = {}) =>
+  withFile(content, (dataset) => loadDataset({ dataset, ...choice }));
+
+Deno.test("a file with no split gets the same seeded one every time", async () => {
+  const { train, validation, test, fingerprint, languages, reading } = await load(rows(100));
+  assert.deepEqual([train.length, validation.length, test.length, languages, reading], [
+    81,
+    9,
+    10,
+    ["en"],
+    "typed-1",
+  ]);
+  assert.equal(new Set(ids([...train, ...validation, ...test])).size, 100);
+  assert.equal((await load(rows(100))).fingerprint, fingerprint);
+  assert.notEqual(
+    (await load(rows(100).with(50, { text: "What is 52 plus 1?", equation: "1+52" }))).fingerprint,
+    fingerprint,
+  );
+  const whole = await load(rows(100), { holdOutValidation: false });
+  assert.deepEqual([whole.train.length, whole.validation, whole.test], [90, [], test]);
+});
+
+Deno.test("a file keeps its own split", async () => {
+  const marked = rows(4).map((row, i) => ({ ...row, Split: ["test", "Train", "dev", "train"][i] }));
+  const { train, validation, test } = await load(marked);
+  assert.deepEqual([train, validation, test].map(ids), [["2", "4"], ["3"], ["1"]]);
+  assert.deepEqual(ids((await load({ train: rows(3), test: rows(2) })).test), ["4", "5"]);
+  await assert.rejects(load([...marked, { text: "1", split: "tset" }]), /id 5: the split is "tset"/);
+});
+
+Deno.test("a file's folds test each record once", async () => {
+  const folds = await Promise.all([0, 1, 2, 3, 4].map((fold) => load(rows(23), { fold })));
+  assert.deepEqual(folds.map(({ test }) => test.length), [4, 4, 4, 4, 7]);
+  assert.equal(new Set(folds.flatMap(({ test }) => ids(test))).size, 23);
+  for (const { train, validation, test } of folds) {
+    assert.deepEqual(
+      ids([...train, ...validation, ...test]).sort(),
+      ids(folds.flatMap((f) => f.test)).sort(),
+    );
+  }
+});
+
+Deno.test("a wrong name, a missing fold and too small a file are refused", async () => {
+  await assert.rejects(loadProblems("math32k"), /Did you mean "math23k"/);
+  await assert.rejects(loadDataset({ dataset: "svamp", fold: 0 }), /no folds/);
+  await assert.rejects(loadDataset({ dataset: "bundled", fold: 5 }), /0 to 4/);
+  await assert.rejects(load(rows(2)), /too small to split/);
+  assert.deepEqual(["bundled", "ape210k", "mine.csv"].map(foldsOf), [5, 0, 5]);
+});
+
+Deno.test("an audit counts what is rejected, inexpressible and repeated", async () => {
+  const extra = [{ text: "3 and 4", equation: "3+4=8" }, { text: "3 and 4", equation: "3*60" }, {
+    text: "2 and 2",
+    equation: "2*2",
+  }, { text: "half of 8" }];
+  const found = audit(await withFile([...rows(3), ...extra], (path) => loadProblems(path)));
+  assert.deepEqual([found.problems, found.withoutEquation, found.repeatedNumbers, found.duplicates], [
+    7,
+    1,
+    1,
+    1,
+  ]);
+  assert.deepEqual([
+    found.rejected.map(({ id }) => id),
+    found.inexpressible,
+    found.warnings.map(({ id }) => id),
+  ], [["4"], ["5"], ["7"]]);
+  assert.deepEqual(found.shapes, [{ shape: "n+n", problems: 3 }, { shape: "n*n", problems: 2 }]);
+  assert.deepEqual(found.quantities, { mean: 13 / 7, p99: 2, max: 2 });
+});
