@@ -1,0 +1,26 @@
+/** What tests of whole runs share. */
+import { join } from "node:path";
+import { openSafetensors } from "../../tensor/safetensors.ts";
+
+/** A temporary folder that goes away with `using`. */
+export function scratch(): Disposable & { at(...parts: string[]): string } {
+  const root = Deno.makeTempDirSync();
+  return {
+    at: (...parts) => join(root, ...parts),
+    [Symbol.dispose]: () => Deno.removeSync(root, { recursive: true }),
+  };
+}
+
+/** Every weight and mask in a run's checkpoint. */
+export async function tensorsIn(folder: string): Promise<Record<string, unknown>> {
+  using file = await openSafetensors(join(folder, "checkpoint.safetensors"));
+  const tensors: Record<string, unknown> = {};
+  for (const name of file.shapes.keys()) if (name.includes("/")) tensors[name] = await file.read(name);
+  return tensors;
+}
+
+/** Each file's bytes, to show that nothing changed. */
+export function contentsOf(folder: string): Record<string, Uint8Array> {
+  const names = [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => name !== ".lock");
+  return Object.fromEntries(names.map((name) => [name, Deno.readFileSync(join(folder, name))]));
+}
