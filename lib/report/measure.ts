@@ -68,7 +68,7 @@ export function measure(subject: Subject, split: string, metric: string, outcome
     subject,
     split: split === "test" ? testSplitOf(config) : split,
     metric,
-    note: found.length > 0 && whole.length === 0 ? `${most} of ${folds.length} folds` : undefined,
+    note: most > 1 && whole.length === 0 ? `${most} of ${folds.length} folds` : undefined,
     results: whole.flatMap(([, results]) => results),
     sample,
   };

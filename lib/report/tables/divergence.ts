@@ -105,11 +105,13 @@ function byAgreement(
 ): Measure {
   return measure(subject, "test", metric, (result, split) => {
     const peer = predictionsOf(result, split, subject.network === "source" ? "subnetwork" : "source");
-    const answers = new Map(peer.map(({ id, answer }) => [id, answer]));
-    return predictionsOf(result, split, subject.network)
-      .map((
-        { id, answer, correct },
-      ) => [id, outcomeOf(sameAnswer(answer, answers.get(id) ?? null), correct)]);
+    const others = new Map(peer.map((prediction) => [prediction.id, prediction]));
+    return predictionsOf(result, split, subject.network).map(({ id, expression, answer, correct }) => {
+      const other = others.get(id)!;
+      const agree = (expression !== "" && expression === other.expression) ||
+        sameAnswer(answer, other.answer);
+      return [id, outcomeOf(agree, correct)];
+    });
   });
 }
 

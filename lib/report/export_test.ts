@@ -1,0 +1,59 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { basename, join } from "node:path";
+import { planTables } from "../study/plans.ts";
+import { madeUp, scratch, store } from "../study/testdata/made_up.ts";
+import { fromCsv } from "../support/csv.ts";
+import { exportReport } from "./report.ts";
+
+const HOSTILE = "=[x](y)|<script>alert(1)<b> \\input{a} $_%#&^~ 题目--.csv";
+
+async function exported(results) {
+  using folder = scratch();
+  await store(results, folder.path);
+  const paths = await exportReport(folder.path, { out: join(folder.path, "elsewhere") });
+  return Object.fromEntries(paths.map((path) => [basename(path), Deno.readTextFileSync(path)]));
+}
+
+const results = planTables({ preset: "tiny", dataset: HOSTILE }).map((settings, n) =>
+  madeUp(settings, { problems: 20, right: ({ i }) => i < n })
+);
+const files = await exported(results);
+
+Deno.test("the files follow from the records alone, wherever they lie", async () => {
+  assert.deepEqual(await exported(results), files);
+});
+
+Deno.test("each table's CSV has a line for each score, marked measured or published", () => {
+  for (const [table, published] of [[2, 30], [3, 10], [4, 6], [5, 8]]) {
+    const rows = fromCsv(files[`table${table}.csv`]);
+    const promised = "model dataset metric preset origin value ci_low ci_high seeds status".split(" ");
+    assert(promised.every((column) => column in rows[0]));
+    assert.equal(rows.filter(({ origin }) => origin === "published").length, published);
+    const measured = rows.filter(({ origin, dataset }) => origin === "measured" && dataset === HOSTILE);
+    assert(measured.some(({ status }) => status === "ok"));
+    assert(
+      measured.every((row) =>
+        row.status !== "ok" || (+row.ci_low <= +row.value && +row.value <= +row.ci_high)
+      ),
+    );
+  }
+});
+
+Deno.test("a user's text stays text in every format", () => {
+  assert.doesNotMatch(files["table2.csv"], /(^|,)"?=/m);
+  assert.doesNotMatch(files["report.html"], /<script>alert/);
+  assert.doesNotMatch(files["tables.md"], /(?<!\\)<script>|\[x\]\(y\)|\)\|/);
+  assert.doesNotMatch(files["tables.tex"], /\\input|[^\n -~]/);
+  assert.doesNotMatch(files["report.html"].replace(/<script>[^]*<\/script>/, ""), /https?:/);
+});
+
+const hasLatex = spawnSync("kpsewhich", ["booktabs.sty"]).status === 0;
+
+Deno.test({ name: "the LaTeX compiles", ignore: !hasLatex }, async () => {
+  using folder = scratch();
+  await Deno.writeTextFile(join(folder.path, "tables.tex"), files["tables.tex"]);
+  const args = ["-interaction=nonstopmode", "-halt-on-error", "tables.tex"];
+  const { success, stdout } = await new Deno.Command("pdflatex", { args, cwd: folder.path }).output();
+  assert(success, new TextDecoder().decode(stdout));
+});

@@ -1,0 +1,72 @@
+/** The curves of one run, finished or not. */
+import type { Data } from "plotly.js-dist-min";
+import type { EpochRecord } from "../../training/record.ts";
+import { NETWORK_TITLES } from "../words.ts";
+import { AMBER, BLUE, GREEN, type Plot, plotOf } from "./plot.ts";
+
+/** A loss, and the epochs that had passed when it was taken. */
+export type Point = readonly [epochs: number, loss: number];
+
+const MOST_POINTS = 300;
+
+export function lossPoints(history: readonly EpochRecord[]): Point[] {
+  return history.flatMap(({ epoch, batchLosses }) =>
+    batchLosses.map((loss, i): Point => [epoch - 1 + (i + 1) / batchLosses.length, loss])
+  );
+}
+
+/** Means over neighbouring points, so that a long run's figure stays small. */
+export function thinned(points: readonly Point[]): { x: number[]; y: number[] } {
+  const size = Math.ceil(points.length / MOST_POINTS);
+  const groups = [...Map.groupBy(points, (_, i) => Math.floor(i / size)).values()];
+  const [x, y] = [0, 1].map((side) =>
+    groups.map((group) => Number((group.reduce((sum, p) => sum + p[side], 0) / group.length).toPrecision(4)))
+  );
+  return { x, y };
+}
+
+export function curvesPlot(
+  title: string,
+  epochs: number,
+  points: readonly Point[],
+  history: readonly EpochRecord[],
+): Plot {
+  const byEpoch = (
+    name: string,
+    color: string,
+    of: (record: EpochRecord) => number | null | undefined,
+  ): Data => ({
+    type: "scatter",
+    mode: "lines+markers",
+    name,
+    x: history.map(({ epoch }) => epoch),
+    y: history.map((record) => of(record) ?? null),
+    line: { color },
+    showlegend: history.some((record) => typeof of(record) === "number"),
+  });
+  const accuracies = (["source", "subnetwork"] as const).map((network, i) => ({
+    ...byEpoch(NETWORK_TITLES[network], i ? AMBER : BLUE, ({ validation }) => validation?.[network]),
+    xaxis: "x2",
+    yaxis: "y2",
+  }));
+  const data = [
+    {
+      type: "scatter",
+      mode: "lines",
+      name: "loss",
+      ...thinned(points),
+      line: { color: "#667085", width: 1.2 },
+    },
+    byEpoch("KL per node", GREEN, ({ kl }) => kl),
+    ...accuracies,
+  ] as Data[];
+  const time = { title: { text: "Epoch" }, range: [0, 1.03 * epochs], dtick: Math.ceil(epochs / 8) };
+  return plotOf(title, data, {
+    showlegend: true,
+    legend: { orientation: "h", x: 0.5, xanchor: "center", y: -0.22, yanchor: "top" },
+    xaxis: { ...time, domain: [0, 0.48] },
+    yaxis: { type: "log", dtick: "D2", title: { text: "Training loss" } },
+    xaxis2: { ...time, domain: [0.59, 1], anchor: "y2" },
+    yaxis2: { anchor: "x2", range: [-2, 102], title: { text: "Validation answer accuracy (%)" } },
+  });
+}

@@ -1,0 +1,62 @@
+/**
+ * HTML for notebooks. Styles are inline, because viewers strip style sheets from notebooks that they do not
+ * trust. Tints are translucent and text keeps the page's colour, so dark themes work.
+ */
+import type { Bundle } from "./output.ts";
+
+/** The same content as markup and as plain text. */
+export interface Rich {
+  html: string;
+  text: string;
+}
+
+export const QUIET = "color:#7c8594";
+
+export const blue = (strength: number): string => `background-color:rgba(0,140,220,${strength.toFixed(2)})`;
+export const amber = (strength: number): string => `background-color:rgba(230,159,0,${strength.toFixed(2)})`;
+
+/** Text that stays text. A dollar sign gets an element of its own, so that no two of them enclose a formula. */
+export function escaped(text: string): Rich {
+  const html = text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`)
+    .replace(/[$\\]/g, "<span>$&</span>");
+  return { html, text };
+}
+
+export function styled(tag: string, style: string, content: string | Rich): Rich {
+  const { html, text } = typeof content === "string" ? escaped(content) : content;
+  return { html: `<${tag} style="${style}">${html}</${tag}>`, text };
+}
+
+/** `separator` stands between the parts of the plain text only. */
+export function joined(parts: readonly (string | Rich)[], separator = ""): Rich {
+  const all = parts.map((part) => typeof part === "string" ? escaped(part) : part);
+  return { html: all.map(({ html }) => html).join(""), text: all.map(({ text }) => text).join(separator) };
+}
+
+export function smallPrint(text: string): Rich {
+  return styled("div", `${QUIET};font-size:12px;margin:4px 0`, text);
+}
+
+/** A table. The columns for which `isNumeric` holds stand to the right. */
+export function grid(
+  header: readonly (string | Rich)[],
+  rows: readonly (readonly (string | Rich)[])[],
+  isNumeric: (column: number) => boolean = () => false,
+): Rich {
+  const line = (tag: string, cells: readonly (string | Rich)[]): Rich => {
+    const style = (i: number): string => `text-align:${isNumeric(i) ? "right" : "left"}`;
+    const { html, text } = joined(cells.map((cell, i) => styled(tag, style(i), cell)), " | ");
+    return { html: `<tr>${html}</tr>`, text };
+  };
+  const head = line("th", header), body = joined(rows.map((row) => line("td", row)), "\n");
+  return styled("table", "font-size:13px;margin:6px 0 10px 0", {
+    html: `<thead>${head.html}</thead><tbody>${body.html}</tbody>`,
+    text: `${head.text}\n${body.text}`,
+  });
+}
+
+/** The parts, one below another. */
+export function htmlBundle(...parts: readonly Rich[]): Bundle {
+  const { html, text } = joined(parts, "\n");
+  return { "text/html": `<div>${html}</div>`, "text/plain": text };
+}

@@ -1,0 +1,29 @@
+/** The way to a notebook's cell. */
+import { InputError } from "../../support/errors.ts";
+
+/** One output in several forms, by media type. Each viewer takes the richest that it can show. */
+export type Bundle = Record<string, unknown> & { "text/plain": string };
+
+function kernel(): typeof Deno.jupyter {
+  try {
+    return Deno.jupyter;
+  } catch (cause) {
+    throw new InputError("`show` draws in a notebook, and this is not one. Open one with the lab command.", {
+      cause,
+    });
+  }
+}
+
+/** A place under the running cell. What is shown there replaces what was there before. */
+export class Output {
+  #id = crypto.randomUUID();
+  #kernel = kernel();
+  #sent: Promise<void> | null = null;
+
+  /** Calls take effect in their order, whether or not they are awaited. */
+  show(data: Bundle): Promise<void> {
+    const kind = this.#sent ? "update_display_data" : "display_data";
+    const content = { data, metadata: {}, transient: { display_id: this.#id } };
+    return this.#sent = Promise.resolve(this.#sent).then(() => this.#kernel.broadcast(kind, content));
+  }
+}

@@ -1,0 +1,59 @@
+/** Figures as PNG, for viewers that cannot run Plotly. A headless Chromium or Chrome draws them, if there is one. */
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { findTool } from "../../tensor/setup/tools.ts";
+import type { Plot } from "./plot.ts";
+
+const BROWSERS = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+];
+
+const FLAGS = [
+  "--headless",
+  "--disable-gpu",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--virtual-time-budget=20000",
+];
+
+const WIDTH = 860;
+const PATIENCE_MILLISECONDS = 120_000;
+
+export const findBrowser = (): string | null => findTool(...BROWSERS);
+
+async function pageOf({ data, layout }: Plot): Promise<string> {
+  const { default: plotly } = await import("plotly.js-dist-min/plotly.min.js", { with: { type: "text" } });
+  const size = { format: "png", width: layout.width ?? WIDTH, height: layout.height ?? 400 };
+  return `<!doctype html><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src data: blob: 'unsafe-inline'">
+<body><script>${plotly}</script><script>
+Plotly.toImage(...${JSON.stringify([{ data, layout }, size]).replaceAll("<", "\\u003c")})
+  .then((url) => document.body.textContent = url);
+</script>`;
+}
+
+/** The PNG in base 64, or null if no browser could draw it. */
+export async function pictureOf(plot: Plot): Promise<string | null> {
+  const browser = findBrowser();
+  if (!browser) return null;
+  const folder = await Deno.makeTempDir({ prefix: "scr-figure-" }), page = join(folder, "figure.html");
+  try {
+    await Deno.writeTextFile(page, await pageOf(plot));
+    // Chromium does not start as root with its sandbox on.
+    const flags = [...FLAGS, ...Deno.uid() === 0 ? ["--no-sandbox"] : [], `--user-data-dir=${folder}`];
+    const { stdout } = await new Deno.Command(browser, {
+      args: [...flags, "--dump-dom", pathToFileURL(page).href],
+      stdin: "null",
+      stderr: "null",
+      signal: AbortSignal.timeout(PATIENCE_MILLISECONDS),
+    }).output();
+    return new TextDecoder().decode(stdout).match(/<body>data:image\/png;base64,([\w+/=]+)/)?.[1] ?? null;
+  } finally {
+    await Deno.remove(folder, { recursive: true }).catch(() => {});
+  }
+}

@@ -1,0 +1,40 @@
+/** What the notebooks' figures have in common. */
+import type { Data, Layout } from "plotly.js-dist-min";
+import type { Bundle } from "./output.ts";
+
+/** A figure as Plotly takes it. */
+export interface Plot {
+  data: Data[];
+  layout: Partial<Layout>;
+}
+
+export const [BLUE, AMBER, GREEN] = ["#0072b2", "#e69f00", "#009e73"];
+
+export const BLUES: [number, string][] = [[0, "#ffffff"], [0.5, "#7dbbe0"], [1, "#00507d"]];
+
+/** Plotly takes some tags and entities in a label for markup, and dollar signs for a formula. */
+export const label = (text: string): string => text.replace(/[&<>$]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+/** A plot in the kit's style. `layout` overrides it. */
+export function plotOf(title: string, data: Data[], layout: Partial<Layout>): Plot {
+  const axis = { automargin: true, zeroline: false, gridcolor: "#e9ebef", title: { standoff: 8 } };
+  const style: Partial<Layout> = {
+    font: { family: "system-ui, sans-serif", color: "#1f2530" },
+    colorway: [BLUE, AMBER, GREEN],
+    margin: { t: 64, r: 16, b: 40, l: 48 },
+    xaxis: axis,
+    yaxis: axis,
+  };
+  const heading = { text: label(title), x: 0.02, font: { size: 15 } };
+  return { data, layout: { template: { layout: style }, title: heading, height: 360, ...layout } };
+}
+
+/** Plotly's JSON for viewers that can draw it, a picture for the others, and words for those with neither. */
+export function plotBundle({ data, layout }: Plot, picture: string | null = null): Bundle {
+  const config = { displaylogo: false, showSendToCloud: false };
+  return {
+    "application/vnd.plotly.v1+json": JSON.parse(JSON.stringify({ data, layout, config })),
+    ...picture !== null && { "image/png": picture },
+    "text/plain": `${layout.title?.text ?? "A figure"} (to see it, open the notebook with the lab command)`,
+  };
+}

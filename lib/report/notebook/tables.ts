@@ -1,0 +1,98 @@
+/** Rows, frames and the report's tables, as HTML. */
+import type { Run } from "../../training/record.ts";
+import { comparisonGrids, type Grid, NOTHING } from "../render/common.ts";
+import type { Block, Cell, Table } from "../types.ts";
+import { bracketed, count, NETWORK_TITLES, points } from "../words.ts";
+import { amber, blue, grid, htmlBundle, joined, QUIET, type Rich, smallPrint, styled } from "./html.ts";
+import type { Bundle } from "./output.ts";
+
+/** What a table needs of a danfo frame. */
+export interface Frame {
+  readonly columns: readonly string[];
+  readonly values: readonly unknown[];
+}
+
+const MOST_ROWS = 60;
+
+function textOf(value: unknown): string {
+  if (value === null || value === undefined || Number.isNaN(value)) return "–";
+  if (typeof value === "number") {
+    if (Number.isInteger(value)) return Math.abs(value) < 1e4 ? String(value) : count(value);
+    return String(Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2)));
+  }
+  if (Array.isArray(value)) return value.map(textOf).join(", ") || "none";
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
+function frameOf(rows: readonly object[]): Frame {
+  const columns = [...new Set(rows.flatMap(Object.keys))];
+  return { columns, values: rows.map((row) => columns.map((column) => Reflect.get(row, column))) };
+}
+
+export function rowsBundle(rows: readonly object[] | Frame): Bundle {
+  const frame = "columns" in rows ? rows : frameOf(rows), all = frame.values as unknown[][];
+  if (all.length === 0) return htmlBundle(smallPrint("There are no rows."));
+  const shown = all.slice(0, MOST_ROWS);
+  const isNumeric = (i: number): boolean => shown.every((row) => typeof (row[i] ?? 0) === "number");
+  return htmlBundle(
+    grid(frame.columns, shown.map((row) => row.map(textOf)), isNumeric),
+    ...all.length > MOST_ROWS ? [smallPrint(`The first ${MOST_ROWS} of ${count(all.length)} rows.`)] : [],
+  );
+}
+
+function cellOf({ text, detail, tone }: Cell): Rich {
+  const main = tone ? styled("span", tone === "quiet" ? QUIET : "font-weight:bold", text) : text;
+  const below = detail ? [styled("div", `${QUIET};font-size:11px;font-weight:normal`, detail)] : [];
+  return joined([main, ...below], " ");
+}
+
+function gridOf({ columns, rows }: Grid): Rich {
+  return grid(columns.map(cellOf), rows.map((row) => row.map(cellOf)), (column) => column > 0);
+}
+
+function blockOf(block: Block): Rich {
+  const [tint, edge] = block.origin === "measured" ? [blue, "#0072b2"] : [amber, "#e69f00"];
+  const badge = styled("b", `${tint(0.25)};padding:1px 6px;margin-right:8px;font-size:11px`, block.origin);
+  const parts = [
+    styled("div", "font-weight:bold", joined([badge, block.heading], ": ")),
+    ...block.notes.length > 0 ? [smallPrint(block.notes.join(" "))] : [],
+    ...[block, ...comparisonGrids(block)].map(gridOf),
+  ];
+  return styled("div", `border-left:3px solid ${edge};padding-left:12px;margin:14px 0`, joined(parts, "\n"));
+}
+
+export function tableBundle({ title, caption, blocks }: Table): Bundle {
+  return htmlBundle(
+    styled("div", "font-size:16px;font-weight:bold;margin-top:8px", title),
+    smallPrint(caption),
+    ...blocks.length > 0 ? blocks.map(blockOf) : [smallPrint(NOTHING)],
+  );
+}
+
+/** A run's name, its scores on each split, and its warnings. */
+export function runBundle({ record }: Run): Bundle {
+  const score = (value: number, [low, high]: readonly number[]): Cell => ({
+    text: points(value),
+    detail: bracketed(low, high),
+  });
+  const networks = (["source", "subnetwork"] as const)
+    .filter((network) => network === "source" || record.config.variant !== "single");
+  const columns = networks.flatMap((network) =>
+    ["Answers", "Equations"].map((text) => ({ text, detail: NETWORK_TITLES[network] }))
+  );
+  const rows = Object.entries(record.scores).map(([text, scores]) => [
+    { text, detail: `${count(scores.problems)} problems` },
+    ...networks.flatMap((network) => scores[network] ?? []).flatMap((accuracy) => [
+      score(accuracy.answerAccuracy, accuracy.answerInterval),
+      score(accuracy.equationAccuracy, accuracy.equationInterval),
+    ]),
+  ]);
+  return htmlBundle(
+    smallPrint(
+      `Run ${record.name}: ${count(record.parameters)} weights, trained on ${count(record.data.trained)} ` +
+        `problems in ${count(record.seconds)} s. Accuracy in percent, with 95% intervals.`,
+    ),
+    gridOf({ columns: [{ text: "Split" }, ...columns], rows }),
+    ...record.warnings.map((warning) => styled("div", `${amber(0.2)};padding:4px 8px`, warning)),
+  );
+}

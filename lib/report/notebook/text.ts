@@ -1,0 +1,88 @@
+/** Problems as text, marked with their quantities, the decoder's attention or the networks' answers. */
+import type { Problem, Statement } from "../../data/problem.ts";
+import { printExpression } from "../../expression/print.ts";
+import type { Result } from "../../study/results.ts";
+import { describeVariation } from "../../study/variations.ts";
+import type { EncoderInspection } from "../../training/encoder_inspection.ts";
+import type { Attention } from "../../training/inspection.ts";
+import type { Prediction } from "../../training/record.ts";
+import { NETWORK_TITLES } from "../words.ts";
+import { amber, blue, grid, htmlBundle, joined, QUIET, type Rich, smallPrint, styled } from "./html.ts";
+import type { Bundle } from "./output.ts";
+
+const code = (text: string): Rich => styled("span", "font-family:monospace;white-space:nowrap", text);
+
+const rounded = (value: number | null): string =>
+  value === null ? "–" : String(Number(value.toPrecision(10)));
+
+function marked({ text, quantities }: Statement): Rich {
+  const parts = quantities.flatMap(({ start, end }, i) => [
+    text.slice(quantities[i - 1]?.end ?? 0, start),
+    styled("b", `${amber(0.3)};padding:1px 3px`, text.slice(start, end)),
+  ]);
+  return joined([...parts, text.slice(quantities.at(-1)?.end ?? 0)]);
+}
+
+function goldOf({ expression }: Problem): Rich {
+  return code(expression === null ? "–" : printExpression(expression));
+}
+
+/** A statement shows the values that were read, and a problem its expression and answer. */
+export function problemsBundle(all: readonly (Statement & Partial<Problem>)[]): Bundle {
+  const text = (one: Statement & Partial<Problem>): Rich => {
+    const notes = [...one.rejection ? [`Rejected: ${one.rejection}`] : [], ...one.warnings ?? []];
+    return joined([marked(one), ...notes.map(smallPrint)], " ");
+  };
+  if (all.every((one): one is Problem => one.id !== undefined)) {
+    const rows = all.map((problem) => [text(problem), goldOf(problem), rounded(problem.answer)]);
+    return htmlBundle(grid(["Problem", "Expression", "Answer"], rows, (column) => column === 2));
+  }
+  const values = ({ quantities }: Statement): string => quantities.map((q) => rounded(q.value)).join(", ");
+  return htmlBundle(grid(["Text", "Values read"], all.map((one) => [text(one), code(values(one))])));
+}
+
+export function attentionBundle({ tokens, nodes }: Attention): Bundle {
+  const rows = nodes.map(({ symbol, weights }, node) => {
+    const most = Math.max(...weights);
+    const words = tokens.map((token, i) =>
+      styled("span", `${blue(0.65 * weights[i] / most)};padding:2px 1px`, token).html
+    );
+    const peak = `${tokens[weights.indexOf(most)]} (${Math.round(100 * most)}%)`;
+    const shaded = styled("div", "line-height:1.7", { html: words.join(" "), text: tokens.join(" ") });
+    return [String(node + 1), styled("b", "font-size:15px", symbol), shaded, code(peak)];
+  });
+  return htmlBundle(grid(["Node", "Writes", "Attention, relative to its peak", "Peak"], rows));
+}
+
+export function tokensBundle({ tokens }: EncoderInspection): Bundle {
+  const chips = tokens.map(({ text, quantity, row }) => {
+    const below = styled("div", `${QUIET};font-size:10px`, quantity ? `rank ${row}` : String(row));
+    const style = "display:inline-block;text-align:center;padding:2px 7px;margin:2px";
+    return styled("div", `${style};${quantity ? amber(0.3) : blue(0.12)}`, joined([text, below], ":"));
+  });
+  return htmlBundle(joined(chips, " "));
+}
+
+function verdictOf({ expression, answer, correct, sameEquation }: Prediction): (string | Rich)[] {
+  const verdict = !correct ? "✗ wrong" : sameEquation ? "✓ right" : "✓ right, by another tree";
+  const style = `${correct ? blue(0.2) : amber(0.3)};padding:1px 6px`;
+  return [code(expression || "–"), rounded(answer), styled("span", style, verdict)];
+}
+
+/** Each problem with what every network of the results made of it. */
+export function casesBundle(problems: readonly Problem[], results: readonly Result[]): Bundle {
+  if (problems.length === 0) return htmlBundle(smallPrint("There is no such problem."));
+  return htmlBundle(...problems.map((problem) => {
+    const answers = results.flatMap(({ record: { config }, predictions }) =>
+      Object.values(predictions).flat().filter(({ id }) => id === problem.id).map((prediction) => [
+        describeVariation(config) +
+        (config.variant === "single" ? "" : `: ${NETWORK_TITLES[prediction.network]}`),
+        ...verdictOf(prediction),
+      ])
+    );
+    const rows = [["gold", goldOf(problem), rounded(problem.answer), ""], ...answers];
+    const table = grid(["", "Expression", "Answer", ""], rows, (column) => column === 2);
+    const style = "border-left:3px solid #0072b2;padding-left:12px;margin:14px 0";
+    return styled("div", style, joined([styled("div", "font-size:14px", marked(problem)), table], "\n"));
+  }));
+}

@@ -1,0 +1,169 @@
+import assert from "node:assert/strict";
+import { madeUp } from "../study/testdata/made_up.ts";
+import { buildReport } from "./report.ts";
+
+const upTo = (count) => ({ right: ({ i }) => i < count });
+
+async function tableOf(name, results) {
+  const { blocks } = (await buildReport(results)).tables.find((table) => table.name === name);
+  const all = (key, origin) =>
+    blocks.filter((block) => block.origin === origin).flatMap((block) => block[key]);
+  const find = (rows, wanted) => {
+    const found = rows.filter((row) => Object.entries(wanted).every(([key, value]) => row[key] === value));
+    assert.equal(found.length, 1, JSON.stringify({ wanted, found }));
+    return found[0];
+  };
+  return {
+    blocks,
+    score: (wanted, origin = "measured") => find(all("scores", origin), wanted),
+    comparison: (comparison) => find(all("comparisons", "measured"), { comparison }),
+  };
+}
+
+const SUB = "SCR, sub-network";
+
+Deno.test("a score is the mean over seeds, with their spread, and a missing one says not run", async () => {
+  const { score, blocks } = await tableOf(
+    "table2",
+    [50, 60, 76].map((count, i) => madeUp({ seed: i + 1 }, upTo(count))),
+  );
+  const { value, seed_sd, seeds, ci_low, ci_high, preset } = score({
+    model: SUB,
+    dataset: "bundled",
+    split: "test",
+  });
+  assert.deepEqual([value, seed_sd, seeds, preset], [
+    62,
+    Number(Math.sqrt((144 + 4 + 196) / 2).toFixed(4)),
+    3,
+    "tiny",
+  ]);
+  assert(ci_low < 50 && ci_high > 76);
+  assert.equal(score({ model: SUB, dataset: "ape210k" }).status, "not run");
+  assert.equal(score({ model: "Plain training", dataset: "bundled", split: "test" }).value, null);
+  assert.equal(score({ model: SUB, dataset: "math23k", split: "test" }, "published").value, 86.8);
+  assert.match(blocks[0].notes[0], /no reproduction/);
+});
+
+Deno.test("only the paper's own settings are called the paper's", async () => {
+  const noteOf = async (settings) =>
+    (await tableOf("table3", [madeUp({ preset: "paper", dataset: "math23k", ...settings })])).blocks[0]
+      .notes[0];
+  assert.match(await noteOf({}), /These are the paper's/);
+  for (const settings of [{ epochs: 1 }, { encoder: "other" }, { dataset: "svamp" }]) {
+    assert.match(await noteOf(settings), /no reproduction/);
+  }
+});
+
+Deno.test("five folds pool their counts, and four are not a score", async () => {
+  const folds = [0, 1, 2, 3, 4].map((fold) =>
+    madeUp({ fold }, fold < 4 ? upTo(50) : { ...upTo(200), problems: 200 })
+  );
+  const wanted = { model: SUB, split: "five-fold" };
+  const { value, problems } = (await tableOf("table2", folds)).score(wanted);
+  assert.deepEqual([value, problems], [66.6667, 600]);
+  const { status, note } = (await tableOf("table2", folds.slice(1))).score(wanted);
+  assert.deepEqual([status, note], ["not run", "4 of 5 folds"]);
+});
+
+Deno.test("Ape210k fills its column, and other presets and datasets get blocks of their own", async () => {
+  const cpu = { preset: "cpu", dataset: "math23k" };
+  const filtered = { splits: ["test", "filtered"] };
+  const { blocks, score } = await tableOf("table2", [
+    madeUp(cpu),
+    madeUp({ ...cpu, arm: "plain" }),
+    madeUp({ ...cpu, dataset: "ape210k" }, { ...upTo(41), ...filtered }),
+    madeUp({ ...cpu, dataset: "ape210k-valid" }, { ...upTo(12), ...filtered }),
+    madeUp({ ...cpu, preset: "gts" }, upTo(74)),
+    madeUp({ ...cpu, dataset: "asdiv-a", fold: 0 }, upTo(70)),
+  ]);
+  assert.deepEqual(blocks.map(({ origin }) => origin[0]).join(""), "mmmmpp");
+  assert.deepEqual(blocks[0].columns.map(({ text }) => text).slice(1), [
+    "Math23k test",
+    "Math23k five-fold",
+    "Ape210k test",
+    "Ape210k filtered",
+  ]);
+  assert.equal(score({ model: SUB, dataset: "ape210k", split: "filtered" }).value, 41);
+  assert.equal(score({ model: SUB, dataset: "ape210k-valid", split: "test" }).value, 12);
+  assert.equal(score({ preset: "gts" }).value, 74);
+  assert.equal(score({ model: SUB, dataset: "asdiv-a" }).split, "fold 0");
+});
+
+Deno.test("a verdict says whether seeds were among the noise", async () => {
+  const seeds = (arm, counts) => counts.map((count, i) => madeUp({ arm, seed: i + 1 }, upTo(count)));
+  const { comparison } = await tableOf("table4", [
+    ...seeds("scr", [70, 71, 72]),
+    ...seeds("plain", [50, 50, 50]),
+    ...seeds("equal-steps", [30, 90, 50]),
+    ...seeds("released", [90]),
+  ]);
+  const found = (name) =>
+    Object.values(
+      (({ difference, seeds, verdict }) => ({ difference, seeds, verdict }))(
+        comparison(`${name}, sub-network`),
+      ),
+    );
+  assert.deepEqual(found("The whole method: scr − plain"), [21, 3, "Higher, beyond noise"]);
+  assert.deepEqual(found("The method at equal steps: scr − equal-steps"), [14.3333, 3, "Within noise"]);
+  assert.deepEqual(found("The paper's text, not its code: scr − released"), [
+    -20,
+    1,
+    "Lower, on this one seed",
+  ]);
+});
+
+Deno.test("a sweep chooses on validation data and shared seeds, and one diverged seed voids a point", async () => {
+  const point = (alpha, seed, validation, test, status = "ok") =>
+    madeUp({ alpha, seed }, { status, right: ({ i, split }) => i < (split === "test" ? test : validation) });
+  const { score } = await tableOf("table5", [
+    point(0.0005, 1, 61, 10),
+    point(0.005, 1, 60, 90),
+    point(0.005, 2, 99, 90),
+    point(0.05, 1, 95, 95),
+    point(0.05, 2, 0, 0, "diverged"),
+  ]);
+  const test = (alpha) => score({ model: `α ${alpha}, sub-network`, split: "test" });
+  assert.deepEqual([0.0005, 0.005, 0.05].map((alpha) => test(alpha).note), [
+    "chosen on validation",
+    null,
+    "1 of 2 seeds",
+  ]);
+  assert.deepEqual([test(0.05).status, test(0.05).value], ["diverged", null]);
+});
+
+Deno.test("the probes' tables count what their captions say", async () => {
+  const options = {
+    splits: ["test", "balanced"],
+    right: ({ i, split, network }) => i < (split === "balanced" ? 40 : network === "source" ? 60 : 80),
+    probe: ({ i }) => ({
+      breaksShortcut: i >= 95,
+      ...i < 8 && { subnetwork: i < 6 ? "equivalent" : "luck" },
+      ...i >= 97 && { subnetwork: "swapped" },
+      ...i < 50 && { sourceBlind: false, subnetworkBlind: i < 5 },
+    }),
+  };
+  const results = [madeUp({}, options), madeUp({ arm: "plain" }, options)];
+  const value = async (name, wanted) => (await tableOf(name, results)).score(wanted).value;
+  assert.equal(
+    await value("divergence", { split: "test", metric: "breaksShortcut", subset: "top tenth" }),
+    50,
+  );
+  assert.equal(await value("equivalence", { model: SUB, metric: "equivalent" }), 7.5);
+  assert.equal(await value("embeddings", { model: "rank, sub-network", metric: "swappedOperands" }), 15);
+  assert.equal(await value("generalisation", { model: SUB, subset: "question removed" }), 10);
+  assert.equal(await value("agreement", { metric: "share", subset: "networks agree" }), 80);
+  assert.equal(
+    await value("agreement", { model: SUB, metric: "answerAccuracy", subset: "networks agree" }),
+    75,
+  );
+  assert.equal(
+    (await tableOf("shortcut", results)).comparison(`The gap: ${SUB} − plain training`).difference,
+    20,
+  );
+});
+
+Deno.test("learning curves are means over seeds", async () => {
+  const { figures } = await buildReport([1, 2, 6].map((seed) => madeUp({ seed })));
+  assert.deepEqual(figures.map(({ name, data: [{ x, y }] }) => [name, x, y]), [["curves", [1, 2], [3, 1.5]]]);
+});
