@@ -32,6 +32,10 @@ const UNKNOWN = /^(?:[a-z]\w*|\?|答案?)$/i;
 const UNIT =
   /(?<=[\d)\]%]) ?\(?(?!(?:hundred|thousand|[mb]illion|dozen|percent|per cent|squared|cubed|pi|[xk])\b|[万亿])(?:[a-z°]|\p{sc=Han})(?:[a-z/. ]|\p{sc=Han})*(?:(?<=m)\^[23])?\)?$/iu;
 
+/** A number that makes sense only with a decimal comma, or with spaces between its thousands. */
+const CONTINENTAL =
+  /^-?(?:\d+,(?:\d\d?|\d{4,})|(?:0|\d{4,}|\d{1,3}(?:\.\d{3})+),\d+|\d{1,3}(?:\s\d{3})+(?:,\d+)?)$/;
+
 /** The sides of `x = 3 + 4 = 7 apples` that are arithmetic, without their units. */
 function sidesOf(written: string): string[] {
   if (written.length > MAX_EXPRESSION_LENGTH) return [written]; // for the parser to refuse
@@ -40,14 +44,15 @@ function sidesOf(written: string): string[] {
   return arithmetic.length === 0 ? [written] : arithmetic.map((side) => side.replace(UNIT, ""));
 }
 
+/** The value of `1.250,5` or `1 250,5`, as much of Europe writes it. */
 function withDecimalComma(written: string): number {
-  return Number(written.replace(",", "."));
+  return Number(written.replace(/[.\s]/g, "").replace(",", "."));
 }
 
 /** The value of `12`, `4,5`, `$4.50`, `25%`, `7((2)/(3))` or `12 apples`. */
 function readAnswer(written: string): number {
   if (/^-?\d{1,15}(?:\.\d+)?$/.test(written)) return Number(written) + 0;
-  if (/^-?(?:\d+,(?:\d\d?|\d{4,})|(?:0|\d{4,}),\d+)$/.test(written)) return withDecimalComma(written);
+  if (CONTINENTAL.test(written)) return withDecimalComma(written);
   const side = sidesOf(written).at(-1)!.replace(/\(\((\d+)\)\/\((\d+)\)\)/, "($1/$2)");
   const value = evaluateExpression(parseExpression(side));
   if (value === null) throw new InputError(`"${written}" has no value.`);
@@ -89,10 +94,10 @@ export function readLabel(equation: string, answer: string, options: ParseOption
     if (sides.length > 1 && /^-?[\d.]+$/.test(sides[0])) sides.reverse(); // 7 = 3 + 4
     const claims = sides.slice(1).map(readAnswer);
     const expression = parseExpression(sides[0], options);
-    // An answer of `1,250` may have a decimal comma. The equation tells.
-    const isDecimal = answer.includes(",") &&
+    // An answer of `1,250` or `1.250` can be read in two ways. The equation tells which.
+    const isContinental = /^-?[1-9]\d{0,2}[.,]\d{3}$/.test(answer) &&
       sameAnswer(evaluateExpression(expression), withDecimalComma(answer));
-    return checkedLabel(expression, stated === null || isDecimal ? claims : [stated, ...claims]);
+    return checkedLabel(expression, stated === null || isContinental ? claims : [stated, ...claims]);
   });
   if (!(label instanceof InputError)) return label;
   return { expression: null, answer: stated, rejection: `The equation is malformed. ${label.message}` };

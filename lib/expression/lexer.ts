@@ -1,5 +1,6 @@
 /** Cuts written arithmetic into numbers and signs. */
 import { InputError } from "../support/errors.ts";
+import { matchesOf } from "./matches.ts";
 
 /** The most characters in one expression. */
 export const MAX_EXPRESSION_LENGTH = 4000;
@@ -39,7 +40,7 @@ export function tokensOf(text: string): Token[] {
     throw new InputError(`it has ${text.length} characters, and the limit is ${MAX_EXPRESSION_LENGTH}`);
   }
   const tokens: Token[] = [];
-  for (const [, space, digits, sign, other] of plainArithmetic(text).trim().matchAll(TOKEN)) {
+  for (const [, space, digits, sign, other] of matchesOf(plainArithmetic(text).trim(), TOKEN)) {
     if (other) throw new InputError(`expected numbers, + - * / ^ and brackets, but found "${other}"`);
     tokens.push({
       kind: digits ? "number" : SYNONYMS[sign] ?? sign,

@@ -36,6 +36,14 @@ function endOfValue(text: string, start: number, file: string): number {
   return at;
 }
 
+/** Python writes a missing number as `NaN`, which JSON lacks. */
+function parseJson(json: string): unknown {
+  if (!json.includes("NaN")) return JSON.parse(json);
+  return JSON.parse(
+    json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|NaN/g, (found) => found === "NaN" ? "null" : found),
+  );
+}
+
 /** Each value at the top level of `text`, in order. `file` names it in errors. */
 export function* jsonValues(text: string, file: string): Generator<unknown> {
   const next = /[^\s,]/g; // \s takes in the byte-order marks of files that were joined
@@ -45,13 +53,13 @@ export function* jsonValues(text: string, file: string): Generator<unknown> {
     let value: unknown;
     try {
       if (!'{["'.includes(match[0])) throw new SyntaxError(`expected a record, but found "${match[0]}"`);
-      value = JSON.parse(text.slice(start, next.lastIndex));
+      value = parseJson(text.slice(start, next.lastIndex));
     } catch (error) {
       const [, cause, position = "0"] = messageOf(error).match(/^(.*?)(?: in JSON at position (\d+).*)?$/s)!;
       throw new InputError(
-        `${file}, line ${
-          lineAt(text, start + Number(position))
-        }: this is not valid JSON (${cause}). Mend the record, or fetch the file again if it was cut short.`,
+        `${file}, line ${lineAt(text, start + Number(position))}: this is not valid JSON (${
+          cause.replace(/\s+/g, " ")
+        }). Mend the record, or fetch the file again if it was cut short.`,
       );
     }
     yield value;

@@ -18,7 +18,7 @@ export interface ProblemFile {
 export interface ReadOptions extends FileOptions {
   /** Goes before the number of a record that has no id. */
   readonly idPrefix?: string;
-  /** Set for a file that has passed its checksum: the limits on a text do not apply. */
+  /** Set for a file that has passed its checksum: the limit on quantities does not apply. */
   readonly pinned?: boolean;
 }
 
@@ -49,7 +49,11 @@ export function parseProblems(text: string, file: string, options: ReadOptions =
     }
     uses.set(problem.id, 1);
     problems.push(problem);
-    for (const warning of problem.warnings ?? []) {
+    for (
+      const warning of problem.text === ""
+        ? ["The record has no text, so it is rejected."]
+        : problem.warnings ?? []
+    ) {
       if (++warnings <= WARNINGS_SHOWN) onWarning?.(`${file}, ${row.place}: ${warning}`);
     }
   }

@@ -57,6 +57,7 @@ Deno.test("a file as people save it gives the clean file's problems", async () =
     "array.json": JSON.stringify(records, null, 2),
     "lines.json": `\ufeff${jsonLines.replaceAll("\n", "\r\n\r\n")}`,
     "pretty.json": records.map((record) => JSON.stringify(record, null, 4)).join("\n"),
+    "python.jsonl": jsonLines.replace('"187.5"', "NaN"),
     "wrapped.json": JSON.stringify({ version: 2, data: records }),
     "export.jsonl": toJsonLines(clean),
   };
@@ -119,6 +120,7 @@ Deno.test("what is read on a guess is warned of", () => {
   assert.match(warningsOf(Buffer.from("text\nJos\xe9 has \xa35", "latin1")), /Windows-1252/);
   assert.match(warningsOf("text,answer\na 1,1\nb 2"), /line 3: the row has 1 of the header's 2 cells/);
   assert.match(warningsOf("half of 8", "f.txt"), /f.txt, line 1: "half" was not read/);
+  assert.match(warningsOf("id,text\n1,a 1\nTotal,"), /line 3: The record has no text/);
   const repeated = "id,text\na,x\na#2,y\na,z";
   assert.match(warningsOf(repeated), /line 4: the id "a" is taken/);
   assert.deepEqual(read(repeated).map(({ id }) => id), ["a", "a#2", "a#3"]);

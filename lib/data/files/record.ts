@@ -1,8 +1,9 @@
 /** Turns one row into a problem, by the conventions that the row's layout calls for. */
+import { printExpression } from "../../expression/print.ts";
 import { InputError } from "../../support/errors.ts";
 import { asTyped, asWritten, type Label, readLabel } from "../equation.ts";
+import { checkStatement } from "../limits.ts";
 import type { Problem, Statement } from "../problem.ts";
-import { printExpression } from "../../expression/print.ts";
 import { benchmarkQuantities } from "../reading/benchmark.ts";
 import { BENCHMARK_READING, LISTED_READING, readStatement, TYPED_READING } from "../statement.ts";
 import type { Row } from "./columns.ts";
@@ -28,6 +29,7 @@ function textOf(row: Row): string {
     );
   }
   const [body, text] = [cellText(row.body), cellText(row.text)];
+  checkStatement({ text: text.length > body.length ? text : body, quantities: [] }); // before any work on it
   return text.includes(body) || hasPlaceholders(text) ? text : `${body} ${text}`; // SVAMP.json keeps the question apart
 }
 

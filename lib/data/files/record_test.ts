@@ -49,6 +49,9 @@ Deno.test("equations and answers are read as people write them", () => {
     assert.equal(labelOf("3 and 4", "3*4", answer), "3*4", String(answer));
   }
   assert.equal(labelOf("5 and 4", "5/4", "1,250"), "5/4");
+  for (const answer of ["1.250", "1 250", "1.250,0"]) {
+    assert.equal(labelOf("5 and 250", "5*250", answer), "5*250");
+  }
   assert.equal(labelOf("5 and 250", "5*250", "1,250"), "5*250");
 });
 

@@ -23,7 +23,8 @@ function* recordsIn(
     for (const record of value) yield [record];
     return;
   }
-  const isWrapper = isObject(value) && !hasTextColumn(Object.keys(value), columns);
+  const isWrapper = isObject(value) && Object.values(value).some(Array.isArray) &&
+    !hasTextColumn(Object.keys(value), columns);
   const lists = Object.entries(isWrapper ? value : {})
     .filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]))
     .filter(([, list]) => list.some((item) => isObject(item) && hasTextColumn(Object.keys(item), columns)));

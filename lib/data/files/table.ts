@@ -2,6 +2,7 @@
 import Papa from "papaparse";
 import { InputError } from "../../support/errors.ts";
 import type { Callbacks } from "../problem.ts";
+import { checkLimit, MAX_RECORDS } from "../limits.ts";
 import { type Columns, headerScore, requireColumns, type Row, rowMaker } from "./columns.ts";
 
 const DELIMITERS = [",", "\t", ";", "|", "，"];
@@ -58,7 +59,7 @@ function linesOf(body: string, { delimiter, line }: Header, quoteChar: string): 
       if (errors.length > 0 || cells.some((cell) => cell !== "")) {
         lines.push({ number, cells, hasBadQuotes: errors.length > 0 });
       }
-      if (errors.length > 0) parser.abort();
+      if (errors.length > 0 || lines.length > MAX_RECORDS) parser.abort();
       number += data.reduce((sum, cell) => sum + cell.split("\n").length - 1, 1);
     },
   });
@@ -86,6 +87,7 @@ export function tableRows(
   // Tab-separated files are often written with no quoting at all.
   if (lines.at(-1)?.hasBadQuotes && delimiter === "\t") lines = linesOf(body, header, "\0");
 
+  checkLimit(file, lines.length, "records or more", MAX_RECORDS, "Split it into smaller files.");
   const width = names.findLastIndex((name) => name !== "") + 1;
   const isHeader = ({ cells }: Line): boolean => names.every((name, i) => cells[i] === name);
   const records = lines.filter((line) => !isHeader(line));

@@ -1,5 +1,6 @@
 /** Numbers in Chinese characters. Most that stand in a problem, as in `一共`, `三角形` and `第二天`, are not quantities. */
 import { fractionValue, scaled } from "../../expression/lexer.ts";
+import { matchesOf } from "../../expression/matches.ts";
 import { type Groups, type Numeral, numeralAt, unreadWords } from "./numerals.ts";
 
 const DIGITS = "零一二三四五六七八九";
@@ -78,7 +79,7 @@ function needOf(word: string, before: string, after: string): Numeral["need"] | 
 }
 
 export function chineseNumerals(text: string): Numeral[] {
-  const numerals = Array.from(text.matchAll(NUMERAL)).flatMap(({ 0: word, index, groups }) => {
+  const numerals = matchesOf(text, NUMERAL).flatMap(({ 0: word, index, groups }) => {
     const end = index + word.length;
     const need = needOf(word, text.slice(Math.max(0, index - 2), index), text.slice(end, end + 6));
     return need ? [numeralAt(text, index, word.length, valueOf(groups!), need)] : [];

@@ -1,4 +1,5 @@
 /** Digits that could be read in two ways. Each gets the likelier reading and a warning. */
+import { matchesOf } from "../../expression/matches.ts";
 import type { Quantity } from "../problem.ts";
 
 const DOUBTS: readonly (readonly [pattern: RegExp, advice: string])[] = [
@@ -31,7 +32,7 @@ const DOUBTS: readonly (readonly [pattern: RegExp, advice: string])[] = [
 /** A warning for each doubtful stretch of `text`, which says how it was read. */
 export function doubtsAbout(text: string, quantities: readonly Quantity[]): string[] {
   return DOUBTS.flatMap(([pattern, advice]) =>
-    Array.from(text.matchAll(pattern)).flatMap(({ 0: written, index }) => {
+    matchesOf(text, pattern).flatMap(({ 0: written, index }) => {
       const read = quantities.filter(({ start, end }) => start < index + written.length && index < end);
       if (read.length === 1 && advice.startsWith("If it is one number")) return [];
       const values = read.map(({ value }) => value).join(" and ");

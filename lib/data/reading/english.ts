@@ -1,5 +1,6 @@
 /** Numbers in English words. */
 import { fractionValue, scaled } from "../../expression/lexer.ts";
+import { matchesOf } from "../../expression/matches.ts";
 import { type Groups, type Numeral, numeralAt, unreadWords } from "./numerals.ts";
 
 const SMALL =
@@ -85,7 +86,7 @@ function needOf(word: string, before: string, after: string): Numeral["need"] | 
 }
 
 export function englishNumerals(text: string): Numeral[] {
-  const numerals = Array.from(text.matchAll(NUMERAL)).flatMap(({ 0: word, index, groups }) => {
+  const numerals = matchesOf(text, NUMERAL).flatMap(({ 0: word, index, groups }) => {
     const end = index + word.length;
     const need = needOf(word, text.slice(Math.max(0, index - 80), index), text.slice(end, end + 80));
     return need ? [numeralAt(text, index, word.length, valueOf(groups!), need)] : [];

@@ -1,3 +1,4 @@
+import { matchesOf } from "../../expression/matches.ts";
 import type { Quantity } from "../problem.ts";
 
 /** What the named groups of a pattern matched. */
@@ -25,8 +26,7 @@ export function numeralAt(
 
 /** Each match of a global `pattern`, as words that stand for a number but are not read as one. */
 export function unreadWords(text: string, pattern: RegExp): Numeral[] {
-  return Array.from(
-    text.matchAll(pattern),
+  return matchesOf(text, pattern).map(
     (match) => numeralAt(text, match.index, match[0].length, NaN, "unread"),
   );
 }
