@@ -31,6 +31,11 @@ export async function trainStep(
   const { networks, config, idea } = learner;
   const B = examples.length, N = examples.reduce((sum, { target }) => sum + target.length, 0);
   const klWeight = config.alpha * PAPER_BATCH / B;
+  const size = config.microBatchSize ?? B;
+  const parts = Array.from(
+    { length: Math.ceil(B / size) },
+    (_, i) => batchOf(examples, i * size, (i + 1) * size),
+  );
 
   /** One teacher-forced pass of `network`, with dropout, during `student`'s step. */
   function logP(network: NetworkName, student: NetworkName, batch: Batch<LabelledExample>): tf.Tensor2D {
@@ -41,15 +46,17 @@ export async function trainStep(
     return logProbabilities(networks.model, { w, batch, noise });
   }
 
-  /** Adds `batch`'s share of the student's gradient, and gives its summed likelihood and divergence. */
-  function learn(student: NetworkName, batch: Batch<LabelledExample>, isLast: boolean): tf.Tensor[] {
-    const peer = student === "source" ? "subnetwork" : "source";
-    const pruneFor = (network: NetworkName): void => {
-      if (config.variant === "released" && network === "subnetwork") networks.overwrite();
-    };
-    const logPeer = config.alpha > 0 ? unrecorded(() => (pruneFor(peer), logP(peer, student, batch))) : null;
-    pruneFor(student);
+  function pruneFor(network: NetworkName): void {
+    if (config.variant === "released" && network === "subnetwork") networks.overwrite();
+  }
 
+  /** Adds `batch`'s share of the student's gradient, and gives its summed likelihood and divergence. */
+  function learn(
+    student: NetworkName,
+    batch: Batch<LabelledExample>,
+    logPeer: tf.Tensor2D | null,
+    isLast: boolean,
+  ): tf.Tensor[] {
     const sums: tf.Tensor[] = [];
     function loss(): tf.Scalar {
       const logStudent = logP(student, student, batch);
@@ -73,14 +80,22 @@ export async function trainStep(
   }
 
   async function step(student: NetworkName): Promise<Losses> {
+    const peer = student === "source" ? "subnetwork" : "source";
+    // The peer sees every part before the student sees any, since the student's pruning may overwrite θ.
+    const sums = tf.tidy(() => {
+      if (config.alpha > 0) pruneFor(peer);
+      const logPeers = parts.map((part) =>
+        config.alpha > 0 ? unrecorded(() => logP(peer, student, part)) : null
+      );
+      pruneFor(student);
+      return parts.map((part, i) => tf.tidy(() => learn(student, part, logPeers[i], i === parts.length - 1)));
+    });
     let [nll, kl] = [0, 0];
-    const size = config.microBatchSize ?? B;
-    for (let first = 0; first < B; first += size) {
-      const sums = tf.tidy(() => learn(student, batchOf(examples, first, first + size), first + size >= B));
-      nll += (await sums[0].data())[0];
-      kl += (await sums[1].data())[0];
-      tf.dispose(sums);
+    for (const part of sums) {
+      nll += (await part[0].data())[0];
+      kl += (await part[1].data())[0];
     }
+    tf.dispose(sums);
     return { loss: nll / N + klWeight * kl, nll: nll / N, kl: config.alpha > 0 ? kl / N : null };
   }
 

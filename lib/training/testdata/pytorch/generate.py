@@ -91,6 +91,7 @@ class Network:
         optimizer = torch.optim.AdamW if config["optimizer"] == "adamw" else torch.optim.Adam
         self.optimizer = optimizer(self.theta.values(), weight_decay=config["weightDecay"])
         self.mask = None
+        self.unsteady = {name: torch.zeros_like(w, dtype=torch.bool) for name, w in self.theta.items()}
 
     def whole(self, batch):
         return self.model(batch)
@@ -137,12 +138,16 @@ def run(config, hub_config):
                 for w in network.theta.values():
                     w.grad = torch.zeros_like(w)
                 loss.backward()
+                for name, w in network.theta.items():
+                    network.unsteady[name] |= (w.grad != 0) & (w.grad.abs() < 1e-13)
                 if len(losses) == 1 and role == steps[0][0]:
                     keep("gradient", to_kit({name: w.grad for name, w in network.theta.items()}))
                 network.optimizer.param_groups[0]["lr"] = config["learningRate"] * epoch["rate"]
                 network.optimizer.step()
+    # Softmax ignores what is added to all of attention's keys, such as their bias. The gradient of such a weight is
+    # rounding error, which in single precision Adam scales up to whole steps. NaN marks these as not comparable.
     for role, network in owners.items():
-        keep(f"final/{role}", to_kit(network.theta))
+        keep(f"final/{role}", to_kit({name: w.masked_fill(network.unsteady[name], math.nan) for name, w in network.theta.items()}))
     return tensors, {"config": config, "hubConfig": hub_config, "vocabulary": len(WORDS), "constants": CONSTANTS,
                      "problems": problems, "epochs": EPOCHS, "losses": losses}
 

@@ -1,0 +1,162 @@
+/** The training step against an independent PyTorch version of the model: testdata/pytorch/generate.py. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { targetOf } from "../data/target.ts";
+import type { Expression, Operator } from "../expression/tree.ts";
+import { exampleOf, type LabelledExample } from "../model/example.ts";
+import { layoutOf, type Model } from "../model/model.ts";
+import { architectureOf } from "../model/pretrained/architecture.ts";
+import type { Tokenizer } from "../model/tokenizer.ts";
+import { startBackend } from "../tensor/backend.ts";
+import { type HostTensor, openSafetensors, type WeightFile } from "../tensor/safetensors.ts";
+import { put, type Tensors, upload } from "../tensor/tensors.ts";
+import { assertClose } from "../tensor/testing.ts";
+import type { Config } from "./config.ts";
+import { Learner } from "./learner.ts";
+import { Networks } from "./networks.ts";
+import type { NetworkName } from "./record.ts";
+import { resolveConfig } from "./settings.ts";
+import { trainStep } from "./step.ts";
+
+await startBackend();
+
+interface Case {
+  config: Partial<Config>;
+  hubConfig: object | null;
+  vocabulary: number;
+  constants: number[];
+  problems: { tokens: number[]; values: number[]; prefix: (Operator | number)[] }[];
+  epochs: { rate: number; batches: number[][] }[];
+  losses: Record<NetworkName, { loss: number; likelihood: number; kl: number; nodes: number }>[];
+}
+
+function modelOf({ hubConfig, vocabulary, constants }: Case, config: Config): Model {
+  const encoder = hubConfig
+    ? architectureOf(hubConfig, "the fixture")
+    : { modelType: "recurrent" as const, vocabulary, width: config.embeddingSize, layers: config.layers };
+  return { ...config, encoder, constants };
+}
+
+/** PyTorch was given values and an expression. Ranks and right symbols are each side's own work. */
+function labelled({ tokens, values, prefix }: Case["problems"][0], model: Model): LabelledExample {
+  const items = [...prefix];
+  const tree = (item = items.shift()!): Expression =>
+    typeof item === "number" ? item : { op: item, left: tree(), right: tree() };
+  const quantities = values.map((value) => ({ text: "", value, start: 0, end: 0 }));
+  const problem = { id: "", text: "", quantities, expression: tree(), answer: null, rejection: null };
+  const tokenizer = { encode: () => tokens } as unknown as Tokenizer;
+  return {
+    ...exampleOf(problem, tokenizer, model.quantityEmbedding),
+    target: targetOf(problem, model.constants)!,
+  };
+}
+
+async function readGroup(file: WeightFile, group: string): Promise<Map<string, HostTensor>> {
+  const tensors = new Map<string, HostTensor>();
+  for (const name of file.shapes.keys()) {
+    if (name.startsWith(`${group}/`)) tensors.set(name.slice(group.length + 1), await file.read(name));
+  }
+  return tensors;
+}
+
+function download(tensors: Tensors): Map<string, HostTensor> {
+  return new Map([...tensors].map(([name, x]) => [name, { shape: x.shape, data: x.dataSync().slice() }]));
+}
+
+function assertSame(
+  ours: Map<string, HostTensor>,
+  theirs: Map<string, HostTensor>,
+  tolerance: number,
+  what: string,
+) {
+  assert.deepEqual([...ours.keys()].sort(), [...theirs.keys()].sort(), what);
+  for (const [name, { shape, data }] of theirs) {
+    assert.deepEqual(ours.get(name)!.shape, shape, `${what} ${name}`);
+    assertClose(ours.get(name)!.data, data, tolerance, `${what} ${name}`);
+  }
+}
+
+/** The gradients that the first optimiser step is given, once it has been taken. */
+function watchFirstStep(learner: Learner): Map<string, HostTensor> {
+  const gradients = new Map<string, HostTensor>();
+  for (const optimizer of new Set(Object.values(learner.optimizers))) {
+    const update = optimizer.update.bind(optimizer);
+    optimizer.update = (name, gradient, rate) => {
+      if (!gradients.has(name)) gradients.set(name, download(new Map([[name, gradient]])).get(name)!);
+      update(name, gradient, rate);
+    };
+  }
+  return gradients;
+}
+
+/** Blanks the weights whose gradient is only rounding error, which the fixture marks. All belong to attention's keys. */
+function blankUnsteady(ours: Map<string, HostTensor>, theirs: Map<string, HostTensor>) {
+  for (const [name, { shape, data }] of theirs) {
+    data.forEach((value, i) => {
+      if (!Number.isNaN(value)) return;
+      assert.ok(name.includes(".qkv.") && Math.floor(3 * i / shape.at(-1)!) % 3 === 1, `${name}[${i}]`);
+      data[i] = ours.get(name)!.data[i] = 0;
+    });
+  }
+}
+
+const CASES = [
+  ["recurrent-scr", null],
+  ["recurrent-scr", 2],
+  ["recurrent-separate", null],
+  ["recurrent-single", null],
+  ["transformer-scr", null],
+  ["transformer-released", null],
+  ["transformer-released", 2],
+] as const;
+
+for (const [name, microBatchSize] of CASES) {
+  const title = microBatchSize ? `${name}, in parts of ${microBatchSize}` : name;
+  Deno.test(`${title}: losses, gradients, masks and weights are PyTorch's`, async () => {
+    using file = await openSafetensors(
+      join(import.meta.dirname!, "testdata", "pytorch", `${name}.safetensors`),
+    );
+    const expected: Case = JSON.parse(file.metadata.case);
+    const config = resolveConfig({ preset: "smoke", ...expected.config, microBatchSize });
+    const model = modelOf(expected, config),
+      examples = expected.problems.map((problem) => labelled(problem, model));
+    using networks = new Networks(model, config.variant);
+    for (const owner of networks.owners) {
+      const initial = await readGroup(file, `initial/${owner}`);
+      for (const [name, { shape }] of Object.entries(layoutOf(model))) {
+        assert.deepEqual(initial.get(name)?.shape, shape, name);
+        put(networks.weights[owner], name, upload(initial.get(name)!));
+      }
+    }
+    using learner = new Learner(networks, config);
+    const gradients = watchFirstStep(learner);
+
+    let number = 0;
+    for (const [epoch, { rate, batches }] of expected.epochs.entries()) {
+      if (epoch === 0 || config.variant !== "released") {
+        await learner.prune();
+        assertSame(download(networks.mask), await readGroup(file, `mask${epoch}`), 0, `mask ${epoch} of`);
+      }
+      const rates = { encoder: rate * config.learningRate, decoder: rate * config.learningRate };
+      for (const batch of batches) {
+        const losses = await trainStep(learner, batch.map((i) => examples[i]), number, rates);
+        for (const network of networks.names) {
+          const ours = losses[network]!, { loss, likelihood, kl, nodes } = expected.losses[number][network];
+          const what = `the ${network}'s losses on batch ${number}`;
+          assertClose(
+            [ours.loss, ours.nll, ours.kl ?? 0],
+            [loss, likelihood / nodes, kl / nodes],
+            1e-5,
+            what,
+          );
+        }
+        if (number++ === 0) assertSame(gradients, await readGroup(file, "gradient"), 1e-5, "the gradient of");
+      }
+    }
+    for (const owner of networks.owners) {
+      const [ours, theirs] = [download(networks.weights[owner]), await readGroup(file, `final/${owner}`)];
+      blankUnsteady(ours, theirs);
+      assertSame(ours, theirs, 1e-5, `the ${owner}'s`);
+    }
+  });
+}
