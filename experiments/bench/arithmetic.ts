@@ -1,0 +1,45 @@
+/** The multiplications and additions that the equations need: no padding, and nothing computed twice. */
+import { isOperator, type LabelledExample } from "../../lib/model/example.ts";
+import type { Model } from "../../lib/model/model.ts";
+import type { BatchJob } from "./job.ts";
+
+/** Multiply-adds in one pass of the encoder over n tokens, without a transformer's projection. */
+function encoderCost({ encoder, hiddenSize: d }: Model, n: number): number {
+  const { width, layers } = encoder;
+  if (encoder.modelType !== "recurrent") {
+    return n * layers * width * (4 * width + 2 * encoder.feedForward + 2 * n);
+  }
+  const inputs = width + (layers - 1) * 2 * d;
+  return n * 2 * 3 * d * (inputs + layers * d);
+}
+
+/** The operators whose subtree's vector is read: all but those on the tree's right edge. */
+function mergesOf(symbols: readonly number[]): number {
+  let [unfilled, merges] = [1, 0];
+  for (const symbol of symbols) {
+    if (isOperator(symbol) && unfilled > 1) merges++;
+    unfilled += isOperator(symbol) ? 1 : -1;
+  }
+  return merges;
+}
+
+function decoderCost({ hiddenSize: d, operatorSize: o, constants }: Model, example: LabelledExample): number {
+  const symbols = example.target.map(([first]) => first), operators = symbols.filter(isOperator).length;
+  const [n, k] = [example.tokens.length, constants.length + example.quantityRows.length];
+  const keys = (n + k) * d * d;
+  const goals = (operators + 1) * 2 * d * d + operators * 4 * d * d;
+  const scores = symbols.length * (d * d + 2 * n * d + 2 * d * 5 + 2 * d * d + k * d);
+  return keys + goals + scores + (2 * operators + mergesOf(symbols)) * (2 * d + o) * 2 * d;
+}
+
+/** Floating-point operations in one round of a training job. A backward pass counts as two forward ones. */
+export function usefulFlops({ kind, model, config, batches }: BatchJob, round: number): number {
+  const passes = config.variant === "single" ? 3 : 2 * (config.alpha > 0 ? 4 : 3);
+  const projection = model.encoder.modelType === "recurrent" ? 0 : model.encoder.width * model.hiddenSize;
+  let cost = 0;
+  for (const example of batches[round]) {
+    cost += encoderCost(model, example.tokens.length);
+    if (kind === "step") cost += example.tokens.length * projection + decoderCost(model, example);
+  }
+  return 2 * passes * cost;
+}
