@@ -40,7 +40,7 @@ export const evaluate: Command = withColumnFlags(
       { ...flags, columns: columnsFrom(flags) },
       { config, fingerprint },
     );
-    if (flags.predictions) await checkOutput(flags.predictions, where.dataset);
+    if (flags.predictions) await checkOutput(flags.predictions, where.dataset, flags.run);
 
     const unanswered = problems.filter(({ answer }) => answer === null).length;
     if (unanswered === problems.length) {
@@ -58,7 +58,7 @@ export const evaluate: Command = withColumnFlags(
     const { scores, predictions } = await solver.evaluate(problems);
     const otherSplits: Record<string, Scores> = {};
     for (const [name, other] of Object.entries(others)) {
-      otherSplits[name] = (await solver.evaluate(other)).scores;
+      if (other.length > 0) otherSplits[name] = (await solver.evaluate(other)).scores;
     }
 
     const report: ScoreReport = { preset: config.preset, ...where, ...scores, otherSplits };

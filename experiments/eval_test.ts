@@ -21,6 +21,7 @@ Deno.test("eval repeats train's scores, and scores whole splits of a dataset tha
   const whole = await caller.json(["eval", "--run", "run", "--dataset", "bundled", "--split", "validation"]);
   assert.ok(whole.split === "validation" && whole.problems > scored.problems);
   await caller.refused(["eval", "--run", "run", "--split", "balansed"], /Did you mean "balanced"/);
+  await caller.refused(["eval", "--run", "run", "--predictions", "run/predictions.csv"], /Write to another/);
 });
 
 Deno.test("a file is scored whole, unless the run trained on it", async () => {

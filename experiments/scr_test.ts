@@ -57,7 +57,7 @@ Deno.test("data audits a file and exports it, and never over the file itself", a
     "50+2",
     52,
   ]);
-  await caller.refused([...args, "--export", "./own.csv"], /the file being read/);
+  await caller.refused([...args, "--export", "./own.csv"], /what is being read/);
 });
 
 Deno.test("through deno task, paths and the default results folder are the caller's", async () => {

@@ -6,6 +6,8 @@ import { counted, printResult, REPORT, warn } from "./cli/output.ts";
 import { type ColumnFlags, columnsFrom, withColumnFlags } from "./cli/settings.ts";
 import { describeSolution, solveEach } from "./cli/solutions.ts";
 
+const MOST_EXPRESSIONS = 100;
+
 interface Flags extends ColumnFlags {
   run?: string;
   file?: string;
@@ -58,6 +60,7 @@ export const solve: Command = withColumnFlags(
         `Give ${text ? "either " : ""}a problem's text, or --file with a file of problems.`,
       );
     }
+    if (flags.top > MOST_EXPRESSIONS) throw new InputError(`--top can be ${MOST_EXPRESSIONS} at most.`);
     const { Models } = await import("./cli/models.ts");
     using models = new Models(flags.run);
     await (flags.file ? solveFile(models, flags.file, flags) : solveText(models, text, flags));

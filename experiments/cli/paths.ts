@@ -1,5 +1,5 @@
 /** The kit's own folder and the caller's. The kit reads from the first and writes only to the second. */
-import { join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../../lib/support/errors.ts";
 
@@ -11,6 +11,8 @@ export const REFERENCE_MODEL: string = join(INSTALLATION, "results", "reference"
 
 /** A link to the quick start's run, in the caller's folder. */
 export const QUICKSTART_MODEL: string = join("results", "quickstart");
+
+const RUN_FILE = /^(predictions\.csv|.*\.(json|safetensors))$/;
 
 let isTask = false;
 
@@ -50,13 +52,15 @@ export function shortPath(path: string): string {
   return inside.startsWith("..") ? resolve(path) : inside || ".";
 }
 
-/** Refuses to write a result over the file that it comes from, or over anything but a plain file. */
-export async function checkOutput(output: string, input: string): Promise<void> {
-  const [target, source] = await Promise.all(
-    [output, input].map((path) => Deno.realPath(path).catch(() => null)),
+/** Refuses to write a result over a file that it comes from, or over anything but a plain file. */
+export async function checkOutput(output: string, ...inputs: readonly string[]): Promise<void> {
+  const [target, ...sources] = await Promise.all(
+    [output, ...inputs].map((path) => Deno.realPath(path).catch(() => null)),
   );
   if (target === null) return;
-  if (target === source) throw new InputError(`${output} is the file being read. Write to another.`);
+  if (sources.includes(target) || sources.includes(dirname(target)) && RUN_FILE.test(basename(target))) {
+    throw new InputError(`${output} is part of what is being read. Write to another file.`);
+  }
   if (!(await Deno.stat(target)).isFile) {
     throw new InputError(`${output} is not a plain file. Name a file to write.`);
   }
