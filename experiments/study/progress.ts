@@ -36,7 +36,7 @@ export function planDisplay(): (event: PlanEvent) => void {
     if (update.kind === "end") return note(`${tag} ${run.status === "ok" ? "finished" : run.status}`);
 
     const { event } = update;
-    if (event.kind === "status" || event.kind === "warning") {
+    if (event.kind === "warning" || (event.kind === "status" && !lastLine.has(run))) {
       // What concerns the data or the backend comes again with every run.
       if (!said.has(event.message)) (event.kind === "status" ? note : warn)(`${tag} ${event.message}`);
       said.add(event.message);

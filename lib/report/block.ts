@@ -21,11 +21,14 @@ export function comparison(
   if (!found) return [];
   const { dataset, base, changes } = pairs[0][0].subject.study;
   const [difference, ci_low, ci_high] = [found.value, ...found.interval].map(rounded);
+  const [first, second] = found.scores?.map(rounded) ?? [null, null];
   return [{
     comparison: name,
     dataset,
     preset: base.preset,
     settings: changes.join(", ") || null,
+    first,
+    second,
     difference,
     ci_low,
     ci_high,

@@ -16,8 +16,8 @@ const SCORE_COLUMNS = [
 
 // deno-fmt-ignore
 const COMPARISON_COLUMNS = [
-  "table", "comparison", "dataset", "preset", "settings", "difference", "ci_low", "ci_high", "p", "test", "seeds",
-  "verdict",
+  "table", "comparison", "dataset", "preset", "settings", "first", "second", "difference", "ci_low", "ci_high",
+  "p", "test", "seeds", "verdict",
 ] as const;
 
 /** The tables with a CSV of their own. The probes share one. */

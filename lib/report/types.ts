@@ -35,6 +35,9 @@ export interface ComparisonRow {
   dataset: string;
   preset: string;
   settings: string | null;
+  /** The two scores on the seeds that both have. Null where the difference is one of differences. */
+  first: number | null;
+  second: number | null;
   difference: number;
   ci_low: number;
   ci_high: number;

@@ -11,18 +11,19 @@ export type Grid = Pick<Block, "columns" | "rows">;
 
 export const blockTitle = ({ origin, heading }: Block): string => `${capitalised(origin)}. ${heading}`;
 
-function rowOf({ comparison, difference, ci_low, ci_high, p, seeds, verdict }: ComparisonRow): Cell[] {
+function rowOf(row: ComparisonRow): Cell[] {
+  const { comparison, first, second, difference, ci_low, ci_high, p, seeds, verdict } = row;
+  const scores = first === null || second === null ? "" : `${points(first)} − ${points(second)}, on `;
   return [
-    { text: comparison },
+    { text: comparison, detail: `${scores}${seeds} seed${seeds === 1 ? "" : "s"}` },
     { text: `${difference >= 0.05 ? "+" : ""}${points(difference)}`, detail: bracketed(ci_low, ci_high) },
     { text: p < 0.001 ? "< 0.001" : p.toFixed(3) },
-    { text: String(seeds) },
     { text: verdict, tone: p >= 0.05 ? "quiet" : seeds > 1 ? "strong" : undefined },
   ];
 }
 
 /** The block's comparisons as a grid, if it has any. */
 export function comparisonGrids({ comparisons }: Block): Grid[] {
-  const columns = ["Comparison", "Points", "p", "Seeds", "Verdict"].map((text) => ({ text }));
+  const columns = ["Comparison", "Points", "p", "Verdict"].map((text) => ({ text }));
   return comparisons.length > 0 ? [{ columns, rows: comparisons.map(rowOf) }] : [];
 }

@@ -22,8 +22,8 @@ export const TABLE_STYLE = `
 .scr tbody th { font-weight: 400; }
 .scr tbody tr:last-child > * { border-bottom: 0; }
 .scr small { display: block; font-size: .75rem; font-weight: 400; color: #667085; white-space: normal; }
-.scr .comparisons { margin-top: 1.2rem; font-size: .82rem; }
-.scr .comparisons small { display: inline; margin-left: .4rem; white-space: nowrap; }
+.scr .comparisons { margin-top: 1.2rem; font-size: .84rem; line-height: 1.35; }
+.scr .comparisons small { white-space: nowrap; }
 .scr .quiet { color: #6f7888; }
 .scr .strong { font-weight: 650; color: #005a8d; }
 `;

@@ -17,7 +17,7 @@ function block<Row extends { model: string; from?: string }>(
   rows: readonly Row[],
   columns: readonly Column<Row>[],
   {
-    heading = "The paper",
+    heading = "The paper, on Math23k",
     notes = ["Its SCR fine-tunes a pretrained Chinese RoBERTa. It gives no intervals."],
   } = {},
 ): Block {
@@ -67,6 +67,7 @@ export const publishedAccuracy = (): Block =>
     { heading: "Math23k five-fold", key: "fiveFold", split: "five-fold" },
     { heading: "Ape210k", key: "ape210k", dataset: "ape210k" },
   ], {
+    heading: "The paper",
     notes: [
       "Its SCR fine-tunes a pretrained Chinese RoBERTa. Its Ape210k score is on 4,159 of the 5,000 test problems.",
     ],
@@ -81,14 +82,14 @@ export const publishedEnglish = (): Block =>
 
 export const publishedEquations = (): Block =>
   block("Model", published.table3, [
-    { heading: "Math23k answers", key: "answer" },
-    { heading: "Math23k equations", key: "equation", metric: "equationAccuracy" },
+    { heading: "Answers", key: "answer" },
+    { heading: "Equations", key: "equation", metric: "equationAccuracy" },
   ]);
 
 export const publishedAblation = (): Block =>
   block("Arm", published.table4, [
-    { heading: "Math23k, source network", key: "source", network: NETWORK_TITLES.source },
-    { heading: "Math23k, sub-network", key: "subnetwork", network: NETWORK_TITLES.subnetwork },
+    { heading: "Source network", key: "source", network: NETWORK_TITLES.source },
+    { heading: "Sub-network", key: "subnetwork", network: NETWORK_TITLES.subnetwork },
   ]);
 
 export const publishedSweep = (setting: SweptSetting): Block =>
@@ -98,5 +99,5 @@ export const publishedSweep = (setting: SweptSetting): Block =>
       model: `${SETTING_TITLES[setting]} ${value}`,
       score,
     })),
-    [{ heading: "Math23k test", key: "score", network: NETWORK_TITLES.subnetwork }],
+    [{ heading: "Test", key: "score", network: NETWORK_TITLES.subnetwork }],
   );

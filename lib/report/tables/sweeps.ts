@@ -65,7 +65,7 @@ function sweepBlock({ study, setting, points, chosen }: Sweep, isLead: boolean):
     }),
     comparisons: points.flatMap((point) =>
       anchor && point !== anchor
-        ? comparison(`Test: ${point.name} − ${anchor.value}`, [point.test, anchor.test])
+        ? comparison(`${point.name} − ${anchor.name.toLowerCase()}`, [point.test, anchor.test])
         : []
     ),
     showsMissing: isLead,

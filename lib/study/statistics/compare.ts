@@ -15,10 +15,12 @@ export interface Difference {
   p: number;
   test: "McNemar" | "Fisher" | "t over problems" | "t over problems and seeds";
   seeds: number;
+  /** The two scores on those seeds, in percent. Null for a sum of differences. */
+  scores: [number, number] | null;
 }
 
 type Grids = readonly [Grid<Outcome>, Grid<Outcome>];
-type Result = Omit<Difference, "seeds">;
+type Result = Omit<Difference, "seeds" | "scores">;
 
 /** With fewer problems in a group, a t-test would mistake a lack of variation for certainty. */
 const FEWEST_PROBLEMS = 10;
@@ -60,7 +62,8 @@ function tTest(pairs: readonly Grids[]): Result {
     const [first, second] = grids.map(influence);
     return first.map((row, s) => row.map((x, i) => x - second[s][i]));
   }));
-  const error = Math.sqrt(variance);
+  // Two sides that never differed here could still differ on the next problem.
+  const error = Math.max(Math.sqrt(variance), 1 / pairs[0][0][0].length);
   return {
     value: 100 * mean,
     interval: around(100 * mean, 100 * t95(freedom) * error),
@@ -78,12 +81,17 @@ export function compare(...pairs: readonly Pair[]): Difference | null {
   const grids = pairs.map((pair) => align(pair, seeds) as unknown as Grids);
   const fewest = Math.min(...grids.flat().map((grid) => tally(grid).total));
   if (fewest === 0) return null;
+  const [a, b] = grids[0].map(tally).map(({ hits, total }) => 100 * hits / total);
+  const basis: Omit<Difference, keyof Result> = {
+    seeds: seeds.length,
+    scores: pairs.length === 1 ? [a, b] : null,
+  };
 
   if (seeds.length === 1 && pairs.length === 1) {
     const [[first], [second]] = grids[0];
     const shared = first.filter((outcome, i) => outcome !== null && second[i] !== null).length;
-    if (shared === first.length) return { ...mcNemar(grids[0]), seeds: 1 };
-    if (shared === 0) return { ...fisher(grids[0]), seeds: 1 };
+    if (shared === first.length) return { ...mcNemar(grids[0]), ...basis };
+    if (shared === 0) return { ...fisher(grids[0]), ...basis };
   }
-  return fewest < FEWEST_PROBLEMS * seeds.length ? null : { ...tTest(grids), seeds: seeds.length };
+  return fewest < FEWEST_PROBLEMS * seeds.length ? null : { ...tTest(grids), ...basis };
 }

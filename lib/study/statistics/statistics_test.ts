@@ -43,7 +43,7 @@ Deno.test("a difference of differences on two splits is Welch's test", () => {
 
 Deno.test("one seed on the same problems gets McNemar's test, on the seeds that both have", () => {
   const found = compare([sample("1111111100", "0000000000"), sample("0000001100")])!;
-  assert.deepEqual([found.test, found.seeds, found.value], ["McNemar", 1, 60]);
+  assert.deepEqual([found.test, found.seeds, found.scores, found.value], ["McNemar", 1, [80, 20], 60]);
   // Six wins and no losses. Half a problem added to each cell gives 6/12 ± 1.96·√(7 − 36/12)/12.
   close([found.p, ...found.interval], [2 / 64, 50 - 32.66607, 50 + 32.66607]);
 });
@@ -62,6 +62,7 @@ Deno.test("there is no test without a shared seed or enough problems, and equal 
   assert.equal(compare([sample("111", "111"), sample("000", "000")]), null);
   const same = sample("101010101010", "111010101010");
   assert.deepEqual([compare([same, same])!.p, compare([same, same])!.value], [1, 0]);
+  assert(compare([same, same])!.interval[1] > 0, "nor are they known to be equal");
 });
 
 Deno.test("seeds that copy each other do not narrow the interval, even at 100%", () => {
