@@ -8,6 +8,7 @@
  */
 import { Command } from "commander";
 import { ablate } from "./ablate.ts";
+import { bench } from "./bench.ts";
 import { runProgram } from "./cli/program.ts";
 import { kitVersion } from "./cli/version.ts";
 import { crossValidate } from "./cross-validate.ts";
@@ -15,6 +16,8 @@ import { data } from "./data.ts";
 import { doctor } from "./doctor.ts";
 import { evaluate } from "./eval.ts";
 import { exportResults } from "./export.ts";
+import { lab } from "./lab.ts";
+import { notebooks } from "./notebooks.ts";
 import { quickstart } from "./quickstart.ts";
 import { solve } from "./solve.ts";
 import { sweepAlpha } from "./sweep-alpha.ts";
@@ -37,6 +40,9 @@ export const COMMANDS: readonly Command[] = [
   crossValidate,
   tables,
   exportResults,
+  lab,
+  notebooks,
+  bench,
 ];
 
 if (import.meta.main) {

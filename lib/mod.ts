@@ -44,3 +44,28 @@ export type { Accuracy, EpochRecord, Prediction, Run, RunRecord, Scores } from "
 export { defaultPreset, resolveConfig, type Settings } from "./training/settings.ts";
 export { type Answer, loadSolver, type Solution, type Solver } from "./training/solver.ts";
 export { train } from "./training/train.ts";
+export { type EncoderInspection, inspectEncoder } from "./training/encoder_inspection.ts";
+
+export {
+  inspectPlan,
+  type Plan,
+  planAblation,
+  planCrossValidation,
+  type PlanEvent,
+  type PlannedRun,
+  type PlanOptions,
+  planSweep,
+  planTables,
+  type ProbedProblem,
+  probeRun,
+  type Probes,
+  readResults,
+  type Result,
+  runPlan,
+  type Schedule,
+  withSeeds,
+} from "./study/mod.ts";
+
+export { buildReport, exportReport, type Figure, type Report, type Table } from "./report/mod.ts";
+export { toFrame } from "./report/notebook/frame.ts";
+export * as show from "./report/notebook/show.ts";

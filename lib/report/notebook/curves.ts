@@ -1,5 +1,5 @@
 /** The curves of one run, finished or not. */
-import type { Data } from "plotly.js-dist-min";
+import type { Data, Layout } from "plotly.js-dist-min";
 import type { EpochRecord } from "../../training/record.ts";
 import { NETWORK_TITLES } from "../words.ts";
 import { AMBER, BLUE, GREEN, type Plot, plotOf } from "./plot.ts";
@@ -60,7 +60,11 @@ export function curvesPlot(
     byEpoch("KL per node", GREEN, ({ kl }) => kl),
     ...accuracies,
   ] as Data[];
-  const time = { title: { text: "Epoch" }, range: [0, 1.03 * epochs], dtick: Math.ceil(epochs / 8) };
+  const time: Layout["xaxis"] = {
+    title: { text: "Epoch" },
+    range: [0, 1.03 * epochs],
+    dtick: Math.ceil(epochs / 8),
+  };
   return plotOf(title, data, {
     showlegend: true,
     legend: { orientation: "h", x: 0.5, xanchor: "center", y: -0.22, yanchor: "top" },

@@ -15,18 +15,21 @@ export const BLUES: [number, string][] = [[0, "#ffffff"], [0.5, "#7dbbe0"], [1, 
 /** Plotly takes some tags and entities in a label for markup, and dollar signs for a formula. */
 export const label = (text: string): string => text.replace(/[&<>$]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-/** A plot in the kit's style. `layout` overrides it. */
-export function plotOf(title: string, data: Data[], layout: Partial<Layout>): Plot {
-  const axis = { automargin: true, zeroline: false, gridcolor: "#e9ebef", title: { standoff: 8 } };
-  const style: Partial<Layout> = {
+const AXIS = { automargin: true, zeroline: false, gridcolor: "#e9ebef", title: { standoff: 8 } };
+
+export const TEMPLATE: Layout["template"] = {
+  layout: {
     font: { family: "system-ui, sans-serif", color: "#1f2530" },
+    title: { x: 0.02, font: { size: 15 } },
     colorway: [BLUE, AMBER, GREEN],
     margin: { t: 64, r: 16, b: 40, l: 48 },
-    xaxis: axis,
-    yaxis: axis,
-  };
-  const heading = { text: label(title), x: 0.02, font: { size: 15 } };
-  return { data, layout: { template: { layout: style }, title: heading, height: 360, ...layout } };
+    xaxis: AXIS,
+    yaxis: AXIS,
+  },
+};
+
+export function plotOf(title: string, data: Data[], layout: Partial<Layout>): Plot {
+  return { data, layout: { template: TEMPLATE, title: { text: label(title) }, height: 360, ...layout } };
 }
 
 /** Plotly's JSON for viewers that can draw it, a picture for the others, and words for those with neither. */

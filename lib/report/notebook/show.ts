@@ -20,7 +20,7 @@ import type { Report } from "../types.ts";
 import { countsPlot, maskPlot, sparsityPlot, statesPlot } from "./charts.ts";
 import { type Bundle, Output } from "./output.ts";
 import { pictureOf } from "./picture.ts";
-import { type Plot, plotBundle } from "./plot.ts";
+import { type Plot, plotBundle, TEMPLATE } from "./plot.ts";
 import { type Frame, rowsBundle, tableBundle } from "./tables.ts";
 import { attentionBundle, casesBundle, problemsBundle, tokensBundle } from "./text.ts";
 import { treePlot } from "./tree.ts";
@@ -29,8 +29,9 @@ export { plan, training } from "./live.ts";
 
 const display = (bundle: Bundle): Promise<void> => new Output().show(bundle);
 
-/** Any Plotly figure. */
-export async function figure(plot: Plot): Promise<void> {
+/** Any Plotly figure. It gets the kit's style, unless it has a template of its own. */
+export async function figure({ data, layout }: Plot): Promise<void> {
+  const plot = { data, layout: { template: TEMPLATE, ...layout } };
   await new Output().show(plotBundle(plot, await pictureOf(plot)));
 }
 
