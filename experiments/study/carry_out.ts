@@ -14,7 +14,7 @@ import {
   schedule,
 } from "../../lib/study/running/schedule.ts";
 import { submit } from "../../lib/study/running/slurm.ts";
-import { InputError } from "../../lib/support/errors.ts";
+import { InputError, KitError } from "../../lib/support/errors.ts";
 import { resolveConfig, type Settings } from "../../lib/training/settings.ts";
 import { counted, note, printResult, REPORT } from "../cli/output.ts";
 import { commandLine, shortPath } from "../cli/paths.ts";
@@ -33,7 +33,13 @@ export const named = (...names: string[]): Selection => (tables) =>
   tables.filter(({ name }) => names.includes(name));
 
 const listed = (runs: readonly PlannedRun[]): object[] =>
-  runs.map(({ name, label, folder, status, error }) => ({ name, label, folder, status, error }));
+  runs.map(({ name, label, folder, status, error }) => ({
+    name,
+    label,
+    folder,
+    status,
+    error: error?.message ?? null,
+  }));
 
 function showSchedule(flags: PlanFlags, planned: Schedule): void {
   const runs = listed(planned.runs).map((run, i) => ({
@@ -63,12 +69,12 @@ async function exportAndShow(
       : "No run finished.",
   ]);
   const failed = runs.filter(({ status }) => status === "failed");
-  for (const [error, alike] of Map.groupBy(failed, (run) => run.error)) {
+  for (const [error, alike] of Map.groupBy(failed, ({ error }) => error?.message)) {
     note(`error: ${alike.map(({ name, label }) => `${name} (${label})`).join(", ")} failed: ${error}`);
   }
   if (failed.length === 0) return;
   note(`To try ${counted(failed.length, "failed run")} again: ${commandLine(...Deno.args)}`);
-  Deno.exitCode = 1;
+  Deno.exitCode = failed.every(({ error }) => error instanceof KitError) ? 2 : 1;
 }
 
 async function onSlurm(plan: Plan, out: string, flags: PlanFlags, select: Selection): Promise<void> {

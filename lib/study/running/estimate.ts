@@ -7,7 +7,7 @@ import type { Hardware } from "./hardware.ts";
 const [TOKENS, NODES, TRANSFORMER_WEIGHTS] = [40, 6, 85e6];
 
 /** Multiply-adds a second, in round figures. The GPU's is a guess. */
-const RATES = { core: 15e9, wasm: 2e9, gpu: 2e12 };
+const RATES = { core: 30e9, wasm: 2e9, gpu: 2e12 };
 
 /** What one forward pass costs however small the model, and what a run costs however short. */
 const [PASS_SECONDS, START_SECONDS] = [0.006, 3];

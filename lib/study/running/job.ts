@@ -13,7 +13,11 @@ export interface Job {
 }
 
 /** `taken`: another process has the run. `stopped`: it was saved on request. */
-export type JobEnd = { kind: "done" | "taken" | "stopped" } | { kind: "failed"; error: string };
+export type JobEnd = { kind: "done" | "taken" | "stopped" } | {
+  kind: "failed";
+  error: string;
+  isForeseen: boolean;
+};
 
 export interface JobOptions {
   onEvent(event: TrainEvent): void;
@@ -33,8 +37,12 @@ export async function doJob({ config, folder }: Job, options: JobOptions): Promi
   } catch (error) {
     if (error instanceof RunInUse) return { kind: "taken" };
     if (error instanceof Interrupted || error === options.signal?.reason) return { kind: "stopped" };
-    const isFault = error instanceof Error && !(error instanceof KitError);
-    return { kind: "failed", error: isFault && error.stack || messageOf(error) };
+    if (error instanceof KitError) return { kind: "failed", error: error.message, isForeseen: true };
+    return {
+      kind: "failed",
+      error: error instanceof Error && error.stack || messageOf(error),
+      isForeseen: false,
+    };
   }
   if (options.signal?.aborted) return { kind: "stopped" };
   await probeRun(folder, notices).catch((error) =>

@@ -1,6 +1,6 @@
 /** Makes the runs that a plan still lacks, on this machine. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { InputError } from "../../support/errors.ts";
+import { InputError, KitError } from "../../support/errors.ts";
 import type { TrainEvent } from "../../training/events.ts";
 import type { Idea } from "../../training/idea.ts";
 import type { Plan } from "../plans.ts";
@@ -30,6 +30,11 @@ export interface PlanOptions extends Notices {
   /** On abort, running jobs save and `runPlan` throws the signal's reason. */
   signal?: AbortSignal;
   onEvent?: (event: PlanEvent) => void;
+}
+
+function errorOf(end: JobEnd): Error {
+  if (end.kind !== "failed") return new Error("Its process was told to stop. It saved, and will resume.");
+  return end.isForeseen ? new KitError(end.error) : new Error(end.error);
 }
 
 /** What `runPlan` would do and how long it would take. It trains nothing. */
@@ -81,10 +86,10 @@ export async function runPlan(plan: Plan, options: PlanOptions = {}): Promise<Pl
         taken.add(run);
         queue.push(run);
       } else if (!signal?.aborted) {
-        const error = end.kind === "failed"
-          ? end.error
-          : "Its process was told to stop. It saved, and will resume.";
-        Object.assign(run, end.kind === "done" ? await stateOf(run.folder) : { status: "failed", error });
+        Object.assign(
+          run,
+          end.kind === "done" ? await stateOf(run.folder) : { status: "failed", error: errorOf(end) },
+        );
         onEvent?.({ kind: "end", run });
       }
     }

@@ -26,7 +26,7 @@ Deno.test(
     };
     const runs = await runPlan(plan, options);
     assert.deepEqual(ended, ["failed", "diverged", "ok"]);
-    assert.match(runs[0].error, /the idea has a fault/);
+    assert.match(runs[0].error.message, /the idea has a fault/);
 
     assert.deepEqual((await runPlan(plan, options)).map(({ status }) => status), [
       "failed",
@@ -76,6 +76,29 @@ Deno.test("a plan of days says so, and looking at it writes nothing", async () =
   });
   assert.match(warnings.join(), /about [\d.]+ days on this hardware/);
   assert.deepEqual([...Deno.readDirSync(out.path)], []);
+});
+
+Deno.test("a dataset that cannot be downloaded is left out, unless it is the only one", async () => {
+  using out = scratch();
+  using undo = new DisposableStack();
+  for (const name of ["SCR_DATA", "SCR_CACHE"]) {
+    undo.adopt(
+      Deno.env.get(name),
+      (old) => old === undefined ? Deno.env.delete(name) : Deno.env.set(name, old),
+    );
+    Deno.env.set(name, out.path);
+  }
+  undo.adopt(globalThis.fetch, (real) => globalThis.fetch = real);
+  globalThis.fetch = () => Promise.resolve(new Response(null, { status: 404 }));
+
+  const warnings = [];
+  const options = { out: out.path, onWarning: (text) => warnings.push(text) };
+  const ape = { ...smoke, dataset: "ape210k" };
+  assert.deepEqual((await inspectPlan([smoke, ape], options)).runs.map(({ config }) => config.dataset), [
+    "bundled",
+  ]);
+  assert.match(warnings.join(), /runs on ape210k are left out/);
+  await assert.rejects(inspectPlan([ape], options), { name: "DownloadError" });
 });
 
 Deno.test("finished runs of the same model correct the estimate", () => {

@@ -1,7 +1,7 @@
 /** From a plan to its runs' names, their states and the time that they need. */
 import { join, resolve } from "node:path";
-import { DownloadError, FormatError } from "../../support/errors.ts";
-import { exists } from "../../support/files.ts";
+import { DownloadError, FormatError, InputError } from "../../support/errors.ts";
+import { exists, statOrNull } from "../../support/files.ts";
 import type { Config } from "../../training/config.ts";
 import { readRun } from "../../training/folder.ts";
 import { runName } from "../../training/identity.ts";
@@ -24,8 +24,8 @@ export interface PlannedRun {
   config: Config;
   /** `stopped` has a checkpoint to resume from. `ok` and `diverged` are finished. */
   status: "new" | "stopped" | "ok" | "diverged" | "failed";
-  /** Why it failed, or null. */
-  error: string | null;
+  /** Why it failed, or null. It is a `KitError` if the kit foresaw the failure. */
+  error: Error | null;
   /** An estimate of its whole training time. */
   seconds: number;
 }
@@ -52,7 +52,7 @@ export async function stateOf(folder: string): Promise<Pick<PlannedRun, "status"
     const unfinished = await exists(join(folder, "checkpoint.safetensors")) ? "stopped" : "new";
     return { status: (await readRun(folder))?.record.status ?? unfinished, error: null };
   } catch (error) {
-    if (error instanceof FormatError) return { status: "failed", error: error.message };
+    if (error instanceof FormatError) return { status: "failed", error };
     throw error;
   }
 }
@@ -99,6 +99,9 @@ export async function schedule(
   hardware: Hardware,
   notices: Notices,
 ): Promise<Schedule> {
+  if ((await statOrNull(out))?.isDirectory === false) {
+    throw new InputError(`${out} is a file. Name a folder for the runs.`);
+  }
   const configs = plan.map((settings) => resolveConfig(settings));
   const data = await dataOf(configs, notices);
   const finished = (await findRuns(join(out, "runs"))).map(({ record }) => record);

@@ -49,7 +49,7 @@ export async function doJobInWorker(
   const cause = status.signal === "SIGKILL"
     ? "was killed, perhaps for want of memory"
     : `ended with ${status.signal ?? `status ${status.code}`}`;
-  return { kind: "failed", error: `Its process ${cause}.\n${output.slice(-2000)}`.trim() };
+  return { kind: "failed", error: `Its process ${cause}.\n${output.slice(-2000)}`.trim(), isForeseen: false };
 }
 
 async function serve(job: Job): Promise<void> {
