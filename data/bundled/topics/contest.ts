@@ -10,6 +10,10 @@ const FACTS = {
     "[This week|This month], {P} {scores} {a} {things}, but {Q} {scores} only {b}.",
     "{Q} {scores} {b} {things}. A friend, {P}, {scores} {a} {things}.",
     "{P} and {Q} <are/were> friends. {P} {scores} {a} {things}, and {Q} {scores} {b}.",
+    "{P} {scores} {a} {things}, while {his} friend {Q} {scores} only {b}.",
+    "[This week|This month] {Q} {scores} {b} {things} and {P} {scores} {a}.",
+    "{Q} {scores} only {b} {things}, but {P} {scores} {a}[| {things}].",
+    "{P} {scores} {a} {things}. A friend, {Q}, {scores} {b}.",
   ],
   zh: [
     "{P}{scores}{a}{unit}{things}，{Q}{scores}{b}{unit}，",
@@ -18,6 +22,10 @@ const FACTS = {
     "[这个星期|这个月]，{P}{scores}{a}{unit}{things}，{Q}只{scores}{b}{unit}，",
     "已知{Q}{scores}{b}{unit}{things}，{P}{scores}{a}{unit}{things}，",
     "{P}和{Q}比一比，{P}{scores}{a}{unit}{things}，{Q}{scores}{b}{unit}。",
+    "{Q}只{scores}{b}{unit}{things}，{P}{scores}{a}{unit}。",
+    "已知{P}{scores}{a}{unit}{things}，而{Q}{scores}{b}{unit}，",
+    "[这个星期|这个月]，{Q}{scores}{b}{unit}{things}，{P}{scores}{a}{unit}{things}，",
+    "{Q}和{P}比一比，{Q}{scores}{b}{unit}{things}，{P}{scores}{a}{unit}，",
   ],
 };
 

@@ -10,6 +10,10 @@ const FACTS = {
     "{P} <measures/measured> a rectangular {thing}. It is {b} {m} wide and {a} {m} long.",
     "A {thing} is a rectangle with a length of {a} {m} and a width of {b} {m}.",
     "The sides of a rectangular {thing} are {a} {m} and {b} {m} long.",
+    "A rectangular {thing} has a length of {a} {m} and a width of {b} {m}.",
+    "A {thing} is a rectangle {a} {m} long and {b} {m} wide.",
+    "The width of a rectangular {thing} is {b} {m}, and its length is {a} {m}.",
+    "{P}'s {thing} is a rectangle with sides that measure {a} {m} and {b} {m}.",
   ],
   zh: [
     "一{unit}长方形{things}长{a}米，宽{b}米，",
@@ -18,6 +22,10 @@ const FACTS = {
     "{P}量得一{unit}长方形{things}宽{b}米，长{a}米，",
     "一{unit}{things}是长方形的，长为{a}米，宽为{b}米，",
     "一{unit}长方形{things}的长和宽分别是{a}米和{b}米，",
+    "有一{unit}长方形{things}，长是{a}米，宽是{b}米，",
+    "{P}量得长方形{things}的宽为{b}米，长为{a}米。",
+    "一{unit}宽{b}米、长{a}米的{things}是长方形的，",
+    "学校有一{unit}长方形的{things}，长{a}米、宽{b}米，",
   ],
 };
 
@@ -32,7 +40,7 @@ export const garden: Topic = {
   },
   usual: {
     expression: "a*b",
-    numbers: { a: [8, 60], b: [3, 30] },
+    numbers: { a: [16, 60], b: [3, 15] },
     en: {
       facts: FACTS.en,
       questions: ["What is [its area|the area of the {thing}]?", "How many square {m} does it cover?"],
@@ -44,7 +52,7 @@ export const garden: Topic = {
   },
   others: [{
     expression: "(a+b)*2",
-    numbers: { a: [8, 60], b: [3, 30] },
+    numbers: { a: [16, 60], b: [3, 15] },
     en: {
       facts: FACTS.en,
       questions: [
@@ -58,7 +66,7 @@ export const garden: Topic = {
     },
   }, {
     expression: "a/b",
-    numbers: { a: [40, 600], b: [3, 15] },
+    numbers: { a: [160, 600], b: [3, 12] },
     en: {
       facts: [
         "A rectangular {thing} has an area of {a} square {m} and is {b} {m} wide.",

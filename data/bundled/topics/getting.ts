@@ -17,6 +17,10 @@ export const getting: Topic = {
         "There <are/were> {a} {things} in {P}'s [bag|basket|box]. {he} [<puts/put> in|<adds/added>] {b} more[| {things}].",
         "{P} {gets} {b} {things} to add to the {a} that {he} already <has/had>.",
         "{P} <starts/started> with {a} {things} and <gets/got> {b} [more|{things}] from [{Q}|{his} friend|{his} mother].",
+        "{P} already <has/had> {a} {things} and <gets/got> another {b} from {Q}.",
+        "{P} <owns/owned> {a} {things}. Later {his} [mother|friend|teacher] <gives/gave> {him} {b} {things}.",
+        "{Q} <gives/gave> {b} {things} to {P}, who already <has/had> {a}.",
+        "In {his} bag {P} <has/had> {a} {things}. {he} <adds/added> {b} to them.",
       ],
       questions: [
         "How many {things} does [{P}|{he}] have [now|in all|in total|altogether]?",
@@ -33,6 +37,10 @@ export const getting: Topic = {
         "{P}的[袋子|篮子|盒子]里有{a}{unit}{things}，{he}又放进去{b}{unit}，",
         "{P}{gets}{b}{unit}{things}，和原来的{a}{unit}放在一起，",
         "{P}原有{things}{a}{unit}，又从{Q}那里得到{b}{unit}，",
+        "{P}已经有{a}{unit}{things}，[老师|奶奶|朋友]又给{he}{b}{unit}，",
+        "{P}先{gets}{a}{unit}{things}，再{gets}{b}{unit}。",
+        "{Q}送给{P}{b}{unit}{things}，{P}原来有{a}{unit}，",
+        "{P}的盒子里原有{a}{unit}{things}，今天又增加了{b}{unit}，",
       ],
       questions: [
         "[现在|]一共有[多少|几]{unit}[{things}|]？",

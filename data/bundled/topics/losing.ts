@@ -17,6 +17,10 @@ export const losing: Topic = {
         "There <are/were> {a} {things} in {P}'s [bag|basket|box]. {Q} <takes/took> {b} [away|of them].",
         "{P} {loses} {b} of {his} {a} {things}.",
         "{P} <starts/started> with {a} {things}, but {he} {loses} {b}[| of them].",
+        "{P} <owns/owned> {a} {things}. Later {he} <gives/gave> {Q} {b} of them.",
+        "Of the {a} {things} in {his} box, {P} {loses} {b}.",
+        "There <are/were> {a} {things} in a [bag|basket|box]. {P} [<takes/took> out|<uses/used>] {b}[| {things}].",
+        "{Q} <takes/took> {b} {things} from {P}, who <has/had> {a} at first.",
       ],
       questions: [
         "How many {things} does {P} have [left|now]?",
@@ -33,6 +37,10 @@ export const losing: Topic = {
         "{P}的[袋子|篮子|盒子]里有{a}{unit}{things}，{Q}拿走了{b}{unit}，",
         "{P}原有{things}{a}{unit}，{loses}其中的{b}{unit}，",
         "{P}从{a}{unit}{things}中拿出{b}{unit}送给{Q}，",
+        "{P}一共有{a}{unit}{things}，今天{loses}{b}{unit}。",
+        "[桌上|盒子里]有{a}{unit}{things}，{P}[拿走|用去|拿出]{b}{unit}，",
+        "{P}{loses}{b}{unit}{things}，{he}原来有{a}{unit}，",
+        "{P}有{things}{a}{unit}，把其中的{b}{unit}给了{Q}，",
       ],
       questions: [
         "还[剩|剩下][多少|几]{unit}[{things}|]？",

@@ -27,6 +27,10 @@ export const packing: Topic = {
         "There are {a} {things} in each {box}, and there are {b} {boxes}.",
         "A shop has {b} {boxes} of {things}. There are {a} {things} in [each|every] {box}.",
         "{P} <puts/put> {a} {things} in each of {b} {boxes}.",
+        "{P} <buys/bought> {b} {boxes} with {a} {things} in [each|every] {box}.",
+        "A shop <fills/filled> {b} {boxes}. Each {box} [holds|has|contains] {a} {things}.",
+        "Each of {b} {boxes} [holds|has|contains] {a} {things}.",
+        "With {a} {things} in each, {P} <fills/filled> {b} {boxes}.",
       ],
       questions: [
         "How many {things} are there[| in all| altogether| in total]?",
@@ -43,6 +47,10 @@ export const packing: Topic = {
         "一{box}{things}有{a}{unit}，这样的{things}有{b}{box}，",
         "[商店|学校]里有{b}{box}{things}，每{box}都是{a}{unit}，",
         "{P}放了{b}{box}{things}，每{box}放{a}{unit}，",
+        "每{box}{things}都是{a}{unit}，商店运来{b}{box}，",
+        "学校买来{b}{box}{things}，一{box}有{a}{unit}。",
+        "每{box}放{a}{unit}{things}，正好有这样的{b}{box}，",
+        "{P}把{things}放成{b}{box}，每{box}有{a}{unit}，",
       ],
       questions: [
         "一共有[多少|几]{unit}[{things}|]？",

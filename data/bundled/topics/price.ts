@@ -16,6 +16,10 @@ export const price: Topic = {
         "{P} <buys/bought> {b} {things}. Each [|{thing} ]costs {$a}.",
         "The price of a {thing} is {$a}. {P} <gets/got> {b} {things}.",
         "A shop sells {things} for {$a} each. {P} <buys/bought> {b} {things} there.",
+        "{P} [<orders/ordered>|<gets/got>] {b} {things} from a shop. The price of each is {$a}.",
+        "In a shop, each {thing} costs {$a}, and {P} <buys/bought> {b}.",
+        "At {$a} each, {P} <buys/bought> {b} {things}.",
+        "A shop sells {P} {b} {things} that cost {$a} each.",
       ],
       questions: [
         "How much <does/did> {P} [pay|spend][| in all]?",
@@ -31,6 +35,10 @@ export const price: Topic = {
         "{P}[要买|订了]{b}{unit}{things}。每{unit}{things}的价格是{a}元。",
         "{things}的单价是{a}元，{P}买{b}{unit}{things}，",
         "商店里一{unit}{things}卖{a}元，{P}买了这样的{b}{unit}，",
+        "{P}在商店买了{b}{unit}{things}，单价是{a}元，",
+        "每{unit}{things}的价格是{a}元，{P}[要买|订了]{b}{unit}。",
+        "{P}要买{b}{unit}{a}元一{unit}的{things}，",
+        "商店的{things}每{unit}卖{a}元，{P}买这样的{things}{b}{unit}，",
       ],
       questions: [
         "一共[要|需要|要花]多少[元|钱]？",

@@ -10,6 +10,10 @@ const FACTS = {
     "{P} <sees/saw> a {thing} with an original price of {$a} and a discount of {b}.",
     "There is a {b} discount on a {thing} whose original price is {$a}.",
     "A {thing} was {$a} before its price was [cut|reduced] by {b}.",
+    "In a sale, a shop [cuts|reduces] a {thing} by {b} from its original price of {$a}.",
+    "{P} <sees/saw> a {thing} that [normally|usually] costs {$a}. Now the shop takes {b} off.",
+    "There is {b} off a {thing} that was {$a} before the sale.",
+    "A shop gives a discount of {b} on a {thing} that [normally|usually] costs {$a}.",
   ],
   zh: [
     "一{unit}{things}原价{a}元，现在降价{b}，",
@@ -18,6 +22,10 @@ const FACTS = {
     "{P}看中一{unit}原价{a}元的{things}，现在可以优惠{b}，",
     "促销期间{things}降价{b}，它的原价是{a}元，",
     "一{unit}{things}原来卖{a}元，后来价格降低了{b}，",
+    "商店的{things}降价{b}出售，原价是{a}元，",
+    "{P}看中的{things}原来卖{a}元，促销期间[便宜|优惠]{b}，",
+    "原价{a}元的{things}，现在价格降低了{b}。",
+    "商店促销优惠{b}，一{unit}{things}原来卖{a}元，",
   ],
 };
 

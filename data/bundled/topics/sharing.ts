@@ -27,6 +27,10 @@ export const sharing: Topic = {
         "There <are/were> {a} {things} and {b} {children}. The {children} <share/shared> them equally.",
         "{P} <gives/gave> {a} {things} to {b} {children} in equal shares.",
         "A teacher <has/had> {a} {things} to [share|divide] equally among {b} {children}.",
+        "{b} {children} <have/had> {a} {things} to [share|divide|split] [equally|evenly].",
+        "{P} <buys/bought> {a} {things} and <gives/gave> them to {b} {children} in equal shares.",
+        "There <are/were> {a} {things} to be [shared|divided] [equally|evenly] by {b} {children}.",
+        "A teacher <gives/gave> {b} {children} equal shares of {a} {things}.",
       ],
       questions: [
         "How many [|{things} ]<does/did> each {child} [get|receive]?",
@@ -43,6 +47,10 @@ export const sharing: Topic = {
         "有{a}{unit}{things}和{b}个{children}，大家分得一样多，",
         "{P}买来{things}{a}{unit}，全部平均分给了{b}个{children}，",
         "老师要给{b}个{children}平均分{a}{unit}{things}，",
+        "老师把{a}{unit}{things}平均分给了{b}个{children}。",
+        "有{b}个{children}，大家平分{a}{unit}{things}，",
+        "有{things}{a}{unit}，要全部分给{b}个{children}，每人分得一样多，",
+        "{P}买来{a}{unit}{things}，给{b}个{children}平分，",
       ],
       questions: [
         "每人[分到|分得|得到][多少|几]{unit}？",

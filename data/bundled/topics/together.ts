@@ -28,6 +28,10 @@ export const together: Topic = {
         "There are {a} {things} {place}. {b} more {things} [arrive|are brought in].",
         "{place}, {a} {things} are {x} and the other {b} are {y}.",
         "{P} <sees/saw> {a} {things} {place}, and {Q} <sees/saw> another {b}[| {things}] there.",
+        "{place} there are {a} {x} {things}. There are also {b} {y} [ones|{things}].",
+        "{P} <sees/saw> {a} {x} {things} {place}, and the other {b} are {y}.",
+        "{a} {things} are {place}. Then another {b} [arrive|are brought in].",
+        "The number of {x} {things} {place} is {a}, and the number of {y} {things} is {b}.",
       ],
       questions: [
         "How many {things} are there[| in all| altogether| in total]?",
@@ -43,6 +47,10 @@ export const together: Topic = {
         "{place}[有|原来有]{a}{unit}{things}，又[来了|增加了]{b}{unit}，",
         "{a}{unit}{x}{things}和{b}{unit}{y}{things}都在{place}，",
         "{P}看到{place}有{a}{unit}{x}{things}，还有{b}{unit}{y}{things}，",
+        "{place}有{x}{things}{a}{unit}，还有{y}{things}{b}{unit}。",
+        "{place}原有{things}{a}{unit}，{P}看到又来了{b}{unit}，",
+        "已知{x}{things}有{a}{unit}，{y}{things}有{b}{unit}，",
+        "{place}的{x}{things}是{a}{unit}，{y}{things}是{b}{unit}，",
       ],
       questions: [
         "一共有[多少|几]{unit}[{things}|]？",

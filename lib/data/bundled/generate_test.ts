@@ -23,7 +23,7 @@ Deno.test("the bundled dataset is the same on every machine", async () => {
   assert.deepEqual([train, validation, test, extraTests], [splits.train, splits.validation, splits.test, {
     balanced: splits.balanced,
   }]);
-  assert.deepEqual([languages.toSorted(), fingerprint], [["en", "zh"], "a9cfd08d7ab8b43a"]);
+  assert.deepEqual([languages.toSorted(), fingerprint], [["en", "zh"], "2977c1cc00079655"]);
 });
 
 Deno.test("every text is whole and unique, and its expression uses each of its quantities once", () => {
