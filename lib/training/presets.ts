@@ -47,7 +47,7 @@ const tiny: Config = {
   minCount: 2,
   embeddingSize: 64,
   hiddenSize: 64,
-  epochs: 12,
+  epochs: 4,
   batchSize: 32,
 };
 
