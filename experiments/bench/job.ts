@@ -12,7 +12,7 @@ export interface BatchJob {
   config: Config;
   model: Model;
   batches: LabelledExample[][];
-  /** For `beam`: the file whose source network both sides load. */
+  /** The weights that both sides start from, with a recurrent encoder. By default each draws its own. */
   checkpoint?: string;
 }
 

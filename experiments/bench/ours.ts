@@ -23,9 +23,15 @@ import type { BatchJob, Job, ProductJob, Trained, WholeJob } from "./job.ts";
 /** The timed work. It ends by reading a result, so nothing is left undone. */
 type Round = (number: number) => Promise<unknown>;
 
-async function learnerFor({ model, config }: BatchJob): Promise<[Learner, Rates]> {
-  const networks = new Networks(model, config.variant);
-  await networks.initialise(config.seed);
+async function networksFor({ model, config, checkpoint }: BatchJob): Promise<Networks> {
+  using file = checkpoint ? await openCheckpoint(checkpoint) : null;
+  const networks = file?.trained.networks ?? new Networks(model, config.variant);
+  if (!file) await networks.initialise(config.seed);
+  return networks;
+}
+
+async function learnerFor(job: BatchJob): Promise<[Learner, Rates]> {
+  const { config } = job, networks = await networksFor(job);
   return [new Learner(networks, config), { encoder: config.learningRate, decoder: config.learningRate }];
 }
 
@@ -51,9 +57,8 @@ async function encoder(job: BatchJob): Promise<Round> {
   };
 }
 
-async function beam({ checkpoint, config, model, batches }: BatchJob): Promise<Round> {
-  using file = await openCheckpoint(checkpoint!);
-  const w = file.trained.networks.view("source");
+async function beam(job: BatchJob): Promise<Round> {
+  const { config, model, batches } = job, w = (await networksFor(job)).view("source");
   return async (number) => (await decode(model, w, batches[number], config)).map(([best]) => best.symbols);
 }
 

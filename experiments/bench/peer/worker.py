@@ -12,9 +12,16 @@ from solver import Solver, collate
 from training import descend, optimizer_for, plain_step, scr_step
 
 
+def solver_for(job):
+    solver = Solver(job["model"], job["config"])
+    if "checkpoint" in job:
+        checkpoint.load(solver, job["checkpoint"])
+    return solver
+
+
 def step(job):
     config = job["config"]
-    train = {"single": plain_step, "shared": scr_step}[config["variant"]](Solver(job["model"], config).train(), config)
+    train = {"single": plain_step, "shared": scr_step}[config["variant"]](solver_for(job).train(), config)
     return lambda number: train(collate(job["batches"][number], job["model"]["encoder"]["vocabulary"]))
 
 
@@ -31,8 +38,7 @@ def encoder(job):
 
 def beam(job):
     config, vocabulary = job["config"], job["model"]["encoder"]["vocabulary"]
-    solver = Solver(job["model"], config).eval()
-    checkpoint.load(solver, job["checkpoint"])
+    solver = solver_for(job).eval()
 
     @torch.inference_mode()
     def decode(number):
