@@ -32,7 +32,8 @@ export const lab: Command = defineCommand("lab", "Set up Jupyter and the kernel,
       "--ServerApp.answer_yes=True",
       `--LabApp.open_browser=${browser ? "True" : "False"}`,
       "--LabApp.default_url=/lab/tree/notebooks/1-data.ipynb",
-      // These two would otherwise call out to the network.
+      // These would otherwise call out to the network.
+      "--LabApp.extension_manager=readonly",
       "--LabApp.news_url=",
       "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ];

@@ -22,6 +22,7 @@ export const notebooks: Command = defineCommand(
     const { kitNotebooks, readNotebook } = await import("./notebooks/notebook.ts");
     const { preset } = resolveConfig({ preset: flags.preset ?? defaultPreset("tiny") });
     Deno.env.set("SCR_PRESET", preset);
+    if (preset === "smoke") Deno.env.set("SCR_BROWSER", "off"); // It is a check, and pictures are slow.
     const paths = files.length > 0 ? files : await kitNotebooks();
     for (const path of paths) await readNotebook(path);
     if (new Set(paths.map((path) => basename(path))).size < paths.length) {

@@ -1,4 +1,4 @@
-/** The curves of one run, finished or not. */
+/** The curves of one run. */
 import type { Data, Layout } from "plotly.js-dist-min";
 import type { EpochRecord } from "../../training/record.ts";
 import { NETWORK_TITLES } from "../words.ts";
@@ -25,12 +25,8 @@ export function thinned(points: readonly Point[]): { x: number[]; y: number[] } 
   return { x, y };
 }
 
-export function curvesPlot(
-  title: string,
-  epochs: number,
-  points: readonly Point[],
-  history: readonly EpochRecord[],
-): Plot {
+export function curvesPlot(title: string, history: readonly EpochRecord[]): Plot {
+  const epochs = Math.max(1, history.length);
   const byEpoch = (
     name: string,
     color: string,
@@ -54,7 +50,7 @@ export function curvesPlot(
       type: "scatter",
       mode: "lines",
       name: "loss",
-      ...thinned(points),
+      ...thinned(lossPoints(history)),
       line: { color: "#667085", width: 1.2 },
     },
     byEpoch("KL per node", GREEN, ({ kl }) => kl),
@@ -69,7 +65,7 @@ export function curvesPlot(
     showlegend: true,
     legend: { orientation: "h", x: 0.5, xanchor: "center", y: -0.22, yanchor: "top" },
     xaxis: { ...time, domain: [0, 0.48] },
-    yaxis: { type: "log", dtick: "D2", title: { text: "Training loss" } },
+    yaxis: { type: "log", dtick: "D2", minorloglabels: "complete", title: { text: "Training loss" } },
     xaxis2: { ...time, domain: [0.59, 1], anchor: "y2" },
     yaxis2: { anchor: "x2", range: [-2, 102], title: { text: "Validation answer accuracy (%)" } },
   });

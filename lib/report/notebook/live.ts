@@ -8,16 +8,17 @@ import { KitError } from "../../support/errors.ts";
 import type { BatchEvent, TrainEvent } from "../../training/events.ts";
 import type { Idea } from "../../training/idea.ts";
 import { runName } from "../../training/identity.ts";
-import type { EpochRecord, Run } from "../../training/record.ts";
+import type { Run } from "../../training/record.ts";
 import { resolveConfig, type Settings } from "../../training/settings.ts";
 import { loadSplits } from "../../training/splits.ts";
 import { train } from "../../training/train.ts";
 import { count } from "../words.ts";
-import { curvesPlot, lossPoints, type Point } from "./curves.ts";
+import { curvesPlot, type Point } from "./curves.ts";
 import { blue, htmlBundle, smallPrint, styled } from "./html.ts";
 import { type Bundle, Output } from "./output.ts";
 import { pictureOf } from "./picture.ts";
 import { plotBundle } from "./plot.ts";
+import { sketch } from "./sketch.ts";
 import { runBundle } from "./tables.ts";
 
 export interface ResultsFolder {
@@ -53,19 +54,19 @@ export async function training(
 ): Promise<Run> {
   const config = resolveConfig({ ...settings, idea: idea?.name ?? settings.idea });
   const [figure, status] = [new Output(), new Output()];
-  const title = `Training: preset ${config.preset} on ${basename(config.dataset)}`;
-  const points: Point[] = [], history: EpochRecord[] = [], isDue = throttle();
-  let share = 0;
+  const points: Point[] = [], isDue = throttle();
+  let share = 0, validated = "";
   const say = (message: string): Promise<void> => status.show(progressBundle(share, message));
-  const draw = (): Promise<void> =>
-    figure.show(plotBundle(curvesPlot(title, config.epochs, points, history)));
+  const draw = (): Promise<void> => figure.show(htmlBundle(sketch(points, config.epochs)));
   function onEvent(event: TrainEvent): void {
     if (event.kind === "status") say(event.message);
-    if (event.kind === "epoch") history.push(event.record);
+    if (event.kind === "epoch" && event.record.validation) {
+      validated = ` Validation accuracy: ${event.record.validation.source.toFixed(1)}%.`;
+    }
     if (event.kind !== "batch") return;
     share = event.done / event.batches;
     points.push([config.epochs * share, event.loss]);
-    if (isDue(event)) Promise.all([draw(), say(describe(event))]);
+    if (isDue(event)) Promise.all([draw(), say(describe(event) + validated)]);
   }
 
   await draw();
@@ -75,7 +76,7 @@ export async function training(
     idea,
     onEvent,
   });
-  const plot = curvesPlot(title, config.epochs, lossPoints(run.history), run.history);
+  const plot = curvesPlot(`Training: preset ${config.preset} on ${basename(config.dataset)}`, run.history);
   await status.show(runBundle(run));
   await figure.show(plotBundle(plot, await pictureOf(plot)));
   return run;

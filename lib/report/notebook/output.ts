@@ -1,8 +1,15 @@
 /** The way to a notebook's cell. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../../support/errors.ts";
 
 /** One output in several forms, by media type. Each viewer takes the richest that it can show. */
 export type Bundle = Record<string, unknown> & { "text/plain": string };
+
+/**
+ * Deno's kernel sends outputs from another thread and does not say when it has. One that is still on its way
+ * when its cell ends is lost, so each gets a head start.
+ */
+const HEAD_START_MILLISECONDS = 150;
 
 function kernel(): typeof Deno.jupyter {
   try {
@@ -21,9 +28,11 @@ export class Output {
   #sent: Promise<void> | null = null;
 
   /** Calls take effect in their order, whether or not they are awaited. */
-  show(data: Bundle): Promise<void> {
+  async show(data: Bundle): Promise<void> {
     const kind = this.#sent ? "update_display_data" : "display_data";
     const content = { data, metadata: {}, transient: { display_id: this.#id } };
-    return this.#sent = Promise.resolve(this.#sent).then(() => this.#kernel.broadcast(kind, content));
+    this.#sent = Promise.resolve(this.#sent).then(() => this.#kernel.broadcast(kind, content));
+    await this.#sent;
+    await sleep(HEAD_START_MILLISECONDS);
   }
 }

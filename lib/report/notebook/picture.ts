@@ -1,6 +1,7 @@
 /** Figures as PNG, for viewers that cannot run Plotly. A headless Chromium or Chrome draws them, if there is one. */
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { InputError } from "../../support/errors.ts";
 import { findTool } from "../../tensor/setup/tools.ts";
 import type { Plot } from "./plot.ts";
 
@@ -24,7 +25,14 @@ const FLAGS = [
 const WIDTH = 860;
 const PATIENCE_MILLISECONDS = 120_000;
 
-export const findBrowser = (): string | null => findTool(...BROWSERS);
+/** The program that `SCR_BROWSER` names, else one of the usual. `off` asks for none. */
+export function findBrowser(): string | null {
+  const named = Deno.env.get("SCR_BROWSER");
+  if (!named) return findTool(...BROWSERS);
+  const browser = named === "off" ? null : findTool(named);
+  if (browser || named === "off") return browser;
+  throw new InputError(`SCR_BROWSER is ${named}, which is not a program. Name a Chromium, or say off.`);
+}
 
 async function pageOf({ data, layout }: Plot): Promise<string> {
   const { default: plotly } = await import("plotly.js-dist-min/plotly.min.js", { with: { type: "text" } });

@@ -98,7 +98,7 @@ export async function mask({ folder }: Run, matrix: string): Promise<void> {
 
 /** The terms of the loss at each node of a problem's gold tree, without dropout. */
 export async function losses({ folder }: Run, problem: Problem): Promise<void> {
-  const fixed = (value: number): number => Number(value.toFixed(4));
+  const fixed = (value: number): string => value.toFixed(4);
   const rows = (await readLosses(folder, problem)).map(({ symbol, nll: [source, subnetwork], kl }, i) => ({
     "Node": i + 1,
     "Gold symbol y": symbol,

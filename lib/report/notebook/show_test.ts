@@ -7,6 +7,7 @@ import { lossPoints, thinned } from "./curves.ts";
 import { toFrame } from "./frame.ts";
 import { findBrowser, pictureOf } from "./picture.ts";
 import * as show from "./show.ts";
+import { sketch } from "./sketch.ts";
 import { rowsBundle } from "./tables.ts";
 import { attentionBundle, problemsBundle } from "./text.ts";
 import { placeNodes, treePlot } from "./tree.ts";
@@ -61,6 +62,12 @@ Deno.test("a long loss curve is thinned to means", () => {
   assert.deepEqual([points[299], points[599]], [[1, 3], [2, 3]]);
   assert.deepEqual(thinned(points).y, Array(300).fill(2));
   assert.deepEqual(thinned([]), { x: [], y: [] });
+});
+
+Deno.test("the live curve spans whole decades and the whole run", () => {
+  const { html } = sketch([[0, 10], [1, 1], [2, 0.1], [3, 0]], 4);
+  assert.match(html, /points="56,12,232,121,408,230"/);
+  assert.doesNotMatch(sketch([], 1).html, /NaN|Infinity/);
 });
 
 Deno.test("a picture is a PNG of the figure's size", { ignore: !findBrowser() }, async () => {

@@ -17,7 +17,7 @@ const MOST_ROWS = 60;
 function textOf(value: unknown): string {
   if (value === null || value === undefined || Number.isNaN(value)) return "–";
   if (typeof value === "number") {
-    if (Number.isInteger(value)) return Math.abs(value) < 1e4 ? String(value) : count(value);
+    if (Number.isInteger(value)) return count(value);
     return String(Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2)));
   }
   if (Array.isArray(value)) return value.map(textOf).join(", ") || "none";
@@ -33,7 +33,7 @@ export function rowsBundle(rows: readonly object[] | Frame): Bundle {
   const frame = "columns" in rows ? rows : frameOf(rows), all = frame.values as unknown[][];
   if (all.length === 0) return htmlBundle(smallPrint("There are no rows."));
   const shown = all.slice(0, MOST_ROWS);
-  const isNumeric = (i: number): boolean => shown.every((row) => typeof (row[i] ?? 0) === "number");
+  const isNumeric = (i: number): boolean => shown.every((row) => /^(–|-?[\d,.e+-]+)$/.test(textOf(row[i])));
   return htmlBundle(
     grid(frame.columns, shown.map((row) => row.map(textOf)), isNumeric),
     ...all.length > MOST_ROWS ? [smallPrint(`The first ${MOST_ROWS} of ${count(all.length)} rows.`)] : [],
