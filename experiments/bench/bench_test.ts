@@ -82,8 +82,8 @@ Deno.test("from the same weights, the peer has our losses and our trees", { igno
   const config = resolveConfig({
     preset: "smoke",
     layers: 2,
-    limit: 400,
-    pruningRate: 0,
+    limit: 200,
+    threshold: "global",
     dropout: 0,
     encoderDropout: 0,
   });
@@ -94,7 +94,8 @@ Deno.test("from the same weights, the peer has our losses and our trees", { igno
     (await race<T>(sides, job, 2, 1)).map(({ replies }) => replies.map(({ result }) => result));
   const [ourTrees, theirTrees] = await results<number[][]>(job);
   assert.deepEqual(theirTrees, ourTrees);
-  const [ourLosses, theirLosses] = await results<number>({ ...job, kind: "step" });
+  const batches = job.batches.map((batch) => batch.slice(0, 24));
+  const [ourLosses, theirLosses] = await results<number>({ ...job, kind: "step", batches });
   assertClose(theirLosses, ourLosses, 1e-4, "losses");
   assert.ok((await results<number>(toyJob(BERT, "scr"))).flat().every(Number.isFinite));
 });

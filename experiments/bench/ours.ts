@@ -101,7 +101,9 @@ async function roundFor(job: Job): Promise<Round> {
 
 if (import.meta.main) {
   const round = await roundFor(JSON.parse(await Deno.readTextFile(Deno.args[0])));
-  for await (const line of createInterface({ input: process.stdin })) {
+  // If the benchmark is killed, a long round must not go on without it.
+  const lines = createInterface({ input: process.stdin }).on("close", () => Deno.exit());
+  for await (const line of lines) {
     const start = performance.now(), result = await round(Number(line));
     console.log(JSON.stringify({ seconds: (performance.now() - start) / 1000, result }));
   }

@@ -33,7 +33,9 @@ def scr_step(solver, config):
     optimizer = optimizer_for(solver, config)
     matrices = {name: w for name, w in solver.named_parameters() if w.dim() == 2}
     # Pruning is not timed. A sample gives the threshold, so that finding it does not add to the peak memory.
-    threshold = torch.cat([w.detach().flatten()[::101] for w in matrices.values()]).abs().quantile(config["pruningRate"])
+    stride = sum(w.numel() for w in matrices.values()) // 10**6 | 1
+    sample = torch.cat([w.detach().flatten()[::stride] for w in matrices.values()]).abs()
+    threshold = sample.kthvalue(int(config["pruningRate"] * len(sample)) + 1).values
     masks = {name: w.detach().abs() >= threshold for name, w in matrices.items()}
 
     def subnetwork(batch):
