@@ -36,7 +36,7 @@ function frame(title: string, study: Study): Partial<Layout> {
     },
     font: { family: "system-ui, sans-serif", size: 12, color: "#1f2530" },
     height: 400,
-    margin: { l: 56, r: 16, t: 76, b: 48 },
+    margin: { l: 56, r: 16, t: 76, b: 64 },
     paper_bgcolor: "white",
     plot_bgcolor: "white",
   };
@@ -136,6 +136,7 @@ export function curvesFigure(study: Study, name: string): Figure {
     [`xaxis${c ? c + 1 : ""}`, {
       ...AXIS,
       title: { text: "Epoch" },
+      ...study.base.epochs <= 6 && { dtick: 1 },
       domain: [c * 0.365, c * 0.365 + 0.27],
       anchor: `y${c ? c + 1 : ""}`,
     }],
@@ -143,7 +144,7 @@ export function curvesFigure(study: Study, name: string): Figure {
       ...AXIS,
       title: { text, standoff: 6 },
       anchor: `x${c ? c + 1 : ""}`,
-      ...c === 1 && { type: "log", dtick: "D2" },
+      ...c === 1 && { type: "log", dtick: "D2", minorloglabels: "complete" },
     }],
   ]);
   const title = "Learning curves, as means over seeds";

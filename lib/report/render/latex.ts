@@ -52,7 +52,7 @@ function gridText({ columns, rows }: Grid): string {
     "\\toprule",
     line(columns),
     "\\midrule",
-    ...rows.map(line),
+    rows.map(line).join(rows.flat().some(({ detail }) => detail) ? " \\addlinespace[3pt]\n" : "\n"),
     "\\bottomrule",
     `\\end{${kind}}`,
   ];

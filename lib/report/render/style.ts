@@ -5,7 +5,7 @@ export const TABLE_STYLE = `
 .scr h3 { font-size: 1rem; margin: 0 0 .3rem; overflow-wrap: anywhere; }
 .scr p { margin: 0 0 .8rem; max-width: 52rem; color: #4d5666; }
 .scr .row { display: flex; flex-wrap: wrap; gap: 1rem; align-items: flex-start; margin: 1rem 0; }
-.scr .stack { flex: 3 1 36rem; min-width: 0; display: flex; flex-direction: column; gap: 1rem; }
+.scr .stack { flex: 3 1 36rem; min-width: 0; max-width: 58rem; display: flex; flex-direction: column; gap: 1rem; }
 .scr .stack.aside { flex: 2 1 22rem; }
 .scr .block { border: 1px solid #dde1e8; border-top: 3px solid #0072b2; border-radius: 6px; padding: .9rem 1rem; overflow-x: auto; }
 .scr .block.published { border-top-color: #b97d00; background: #fffcf5; }

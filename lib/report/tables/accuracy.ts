@@ -91,7 +91,8 @@ export function table2(studies: readonly Study[]): Table {
     name: "table2",
     title: "Table 2. Answer accuracy",
     caption:
-      "The share of all test problems whose predicted answer is right. Five-fold scores pool the folds' counts.",
+      "The share of all test problems whose predicted answer is right. Five-fold scores pool the folds' counts. " +
+      "SCR takes two steps a batch and plain training one: Table 4 compares them at equal steps.",
     blocks: [
       ...studies.filter((study) => !twins.includes(study)).flatMap((study) => accuracyBlock(study, studies)),
       publishedAccuracy(),

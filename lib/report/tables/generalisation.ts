@@ -77,7 +77,8 @@ export function generalisationTable(studies: readonly Study[]): Table {
     caption:
       "Answer accuracy on parts of the test split. Wording is a text without its numbers and punctuation. " +
       "The last two rows are the same problems: those whose question is a clause with no quantity in it. " +
-      "A model that is still right without the question did not need to read it.",
+      "A model that is still right without the question did not need to read it. " +
+      "Parts with no problem are left out. SCR has had twice the steps of plain training.",
     blocks: studies.flatMap(generalisationBlock),
   };
 }
