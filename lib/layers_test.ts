@@ -47,7 +47,7 @@ Deno.test("there is one copy of TensorFlow.js, which danfo and the binding share
 
   const from = (user, name) => realpathSync(createRequire(import.meta.resolve(user)).resolve(name));
   const ours = realpathSync(fileURLToPath(import.meta.resolve("@tensorflow/tfjs")));
-  assert.equal(from("danfojs-node", "@tensorflow/tfjs-node"), ours);
+  assert.equal(from("danfojs-node", "@tensorflow/tfjs"), ours);
   assert.equal(from("@tensorflow/tfjs-node-gpu", "@tensorflow/tfjs"), ours);
   const core = "@tensorflow/tfjs-core";
   assert.equal(from("@tensorflow/tfjs-backend-wasm", core), from("@tensorflow/tfjs", core));

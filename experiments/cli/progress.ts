@@ -39,7 +39,7 @@ export class TrainingDisplay implements Disposable {
 
   show(event: TrainEvent): void {
     if (event.kind === "batch") return this.#showBatch(event);
-    this.#clearBar();
+    this.clearBar();
     if (event.kind === "status") note(event.message);
     else if (event.kind === "warning") warn(event.message);
     else if (event.kind === "epoch") note(`${this.#epoch(event.record.epoch)}  ${epochLine(event.record)}`);
@@ -78,12 +78,12 @@ export class TrainingDisplay implements Disposable {
     }
   }
 
-  #clearBar(): void {
+  clearBar(): void {
     this.#bar?.stop();
     this.#bar = null;
   }
 
   [Symbol.dispose](): void {
-    this.#clearBar();
+    this.clearBar();
   }
 }

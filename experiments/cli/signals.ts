@@ -1,4 +1,5 @@
 /** Ctrl-C and SIGTERM as a request to save and stop. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { KitError, StorageError } from "../../lib/support/errors.ts";
 import { note } from "./output.ts";
 import { shortPath } from "./paths.ts";
@@ -9,7 +10,12 @@ const SIGNALS: [Deno.Signal, number][] = Deno.build.os === "windows"
   : [["SIGINT", 130], ["SIGTERM", 143]];
 
 /** `deno task` and `npx` pass on a signal that the terminal has already sent to us, so one can come twice. */
-const ECHO_MILLISECONDS = 1000;
+const ECHO_MILLISECONDS = 500;
+
+/** Waits twice: a long batch can hold up the first wait and the echo together. */
+async function outlastEcho(): Promise<void> {
+  for (let turn = 0; turn < 2; turn++) await sleep(ECHO_MILLISECONDS, undefined, { ref: false });
+}
 
 /** The work stopped on a signal, and the same command takes it up again. */
 export class Stopped extends Error {
@@ -30,15 +36,17 @@ export async function interruptible<T>(
   { armed = true }: { armed?: boolean } = {},
 ): Promise<T> {
   const controller = new AbortController();
-  let first: { time: number; exitCode: number } | undefined;
+  let status: number | undefined;
+  let isImpatient = false;
   using listeners = new DisposableStack();
   for (const [name, exitCode] of SIGNALS) {
     const listener = (): void => {
-      if (!armed || (first && performance.now() - first.time > ECHO_MILLISECONDS)) Deno.exit(exitCode);
-      if (first) return;
-      first = { time: performance.now(), exitCode };
-      note("\nSaving. Press Ctrl-C again to stop at once and keep the last checkpoint.");
+      if (isImpatient || !armed) Deno.exit(exitCode);
+      if (status !== undefined) return;
+      status = exitCode;
       controller.abort();
+      note("\nSaving. Press Ctrl-C again to stop at once and keep the last checkpoint.");
+      outlastEcho().then(() => isImpatient = true);
     };
     Deno.addSignalListener(name, listener);
     listeners.defer(() => Deno.removeSignalListener(name, listener));
@@ -47,8 +55,8 @@ export async function interruptible<T>(
     return await work(controller.signal, () => armed = true);
   } catch (error) {
     const isStop = error === controller.signal.reason || error instanceof KitError;
-    if (!first || !isStop || error instanceof StorageError) throw error;
+    if (status === undefined || !isStop || error instanceof StorageError) throw error;
     const folder = (error as { folder?: string }).folder;
-    throw new Stopped(`Stopped, and saved${folder ? ` in ${shortPath(folder)}` : ""}.`, first.exitCode);
+    throw new Stopped(`Stopped, and saved${folder ? ` in ${shortPath(folder)}` : ""}.`, status);
   }
 }

@@ -17,12 +17,14 @@ export async function trainInView(settings: Settings, out?: string): Promise<Run
       if (hasStarted) arm();
       display.show(event);
     };
+    signal.addEventListener("abort", () => display.clearBar());
     return train(settings, { out, signal, onEvent });
   }, { armed: false });
 
   if (!hasStarted) note(`${shortPath(run.folder)} already holds this run, finished.`);
+  if (!hasStarted) run.record.warnings.forEach(warn);
   if (run.record.status === "diverged") {
-    warn("The run diverged: its loss was not finite, or it never learned. Try a lower --learning-rate.");
+    note("A lower --learning-rate or --alpha may keep it from diverging.");
   }
   return run;
 }

@@ -73,7 +73,7 @@ async function findNative(progress: Progress): Promise<Installation | null> {
     const why = `Native TensorFlow could not be set up.\n${error.message}\n`;
     if (wanted === "tensorflow") throw new SetupError(why + HOW_TO_MEND, { cause: error });
     progress.onWarning?.(
-      `${why}The kit runs on WebAssembly instead, which trains several times more slowly. ${HOW_TO_MEND} ` +
+      `${why}The kit runs on WebAssembly instead, which trains over ten times more slowly. ${HOW_TO_MEND} ` +
         `SCR_BACKEND=wasm stays on WebAssembly without this message.`,
     );
     return null;
