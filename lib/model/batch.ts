@@ -30,6 +30,14 @@ export function batchOf<E extends Example>(
   return { examples: part, spans: tokenSpans(part), whole };
 }
 
+/** The batch of `examples` in parts of at most `size`, for accumulating its gradient. */
+export function partsOf<E extends Example>(examples: readonly E[], size: number): Batch<E>[] {
+  return Array.from(
+    { length: Math.ceil(examples.length / size) },
+    (_, i) => batchOf(examples, i * size, (i + 1) * size),
+  );
+}
+
 /** The site of each row, where `spans` holds each problem's. */
 export function sitesOf(spans: readonly Span[]): Site[] {
   const sites: Site[] = [];

@@ -25,7 +25,8 @@ export function admit(trained: Trained, problem: string | Statement): Statement 
   }
 
   const language = languageOf(statement.text);
-  if (language === null || !languages.includes(language)) {
+  const isWordless = !/\p{L}{2}/u.test(statement.text);
+  if (language === null ? !isWordless : !languages.includes(language)) {
     const found = language ? `is in ${LANGUAGE_NAMES[language]}` : "is in neither Chinese nor English";
     throw new InputError(
       `The problem ${found}, and this model was trained on ${

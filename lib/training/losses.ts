@@ -1,7 +1,9 @@
 /** The terms of the loss, for each node, from [nodes, symbols] log-probabilities. */
 import * as tf from "@tensorflow/tfjs";
 import type { Target } from "../model/example.ts";
+import { InputError } from "../support/errors.ts";
 import { IMPOSSIBLE } from "../tensor/spans.ts";
+import type { Idea } from "./idea.ts";
 
 /** (6, 7) −log p(y). Where the text repeats a value, p(y) is the sum over its places. */
 export function negativeLogLikelihood(logP: tf.Tensor2D, rightSymbols: Target): tf.Tensor1D {
@@ -15,4 +17,14 @@ export function negativeLogLikelihood(logP: tf.Tensor2D, rightSymbols: Target): 
 /** (8, 9) ½ [KL(p‖peer) + KL(peer‖p)] = ½ Σ (p − peer)(log p − log peer) */
 export function symmetricKl(logP: tf.Tensor2D, logPeer: tf.Tensor2D): tf.Tensor1D {
   return logP.exp().sub(logPeer.exp()).mul(logP.sub(logPeer)).sum(1).mul(0.5);
+}
+
+/** The symmetric KL divergence, or the loss that the user's idea puts in its place. */
+export function consistency(logP: tf.Tensor2D, logPeer: tf.Tensor2D, idea?: Idea): tf.Tensor1D {
+  if (!idea?.consistency) return symmetricKl(logP, logPeer);
+  const losses = idea.consistency(logP, logPeer), nodes = logP.shape[0];
+  if (losses instanceof tf.Tensor && losses.rank === 1 && losses.size === nodes) return losses;
+  throw new InputError(
+    `The consistency of "${idea.name}" must be a tensor with one loss for each node, [${nodes}].`,
+  );
 }

@@ -60,12 +60,18 @@ export class Networks implements Disposable {
   /** As `view`, but masked once and kept until disposed: for many passes with no training between them. */
   frozen(network: NetworkName): Weights & Disposable {
     const view = this.view(network), pruned: Tensors = new Map();
-    if (network === "subnetwork") { for (const name of this.mask.keys()) put(pruned, name, view(name)); }
-    return Object.assign((name: string) => view(name), { [Symbol.dispose]: () => disposeAll(pruned) });
+    for (const name of network === "subnetwork" ? this.mask.keys() : []) put(pruned, name, view(name));
+    return Object.assign(view, { [Symbol.dispose]: () => disposeAll(pruned) });
   }
 
-  /** θ ← m ⊙ θ, as the authors' code does before each pass of the sub-network. */
-  overwrite(): void {
+  /** As `view`, except that the authors' code prunes θ itself, and so leaves the gradient unmasked. */
+  trainingView(network: NetworkName): Weights {
+    return this.view(this.variant === "released" ? "source" : network);
+  }
+
+  /** Only in the authors' code: θ ← m ⊙ θ before each training pass of the sub-network. */
+  beforePass(network: NetworkName): void {
+    if (this.variant !== "released" || network !== "subnetwork") return;
     const weights = this.weights.source;
     for (const [name, mask] of this.mask) put(weights, name, masked(weights.get(name)!, mask));
   }

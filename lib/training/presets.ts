@@ -28,14 +28,14 @@ const cpu: Config = {
   ...ARMS.scr,
   threshold: "per-matrix",
   idea: null,
-  epochs: 14,
+  epochs: 11,
   batchSize: 64,
   microBatchSize: null,
-  learningRate: 4e-3,
+  learningRate: 2e-3,
   encoderLearningRate: null,
   warmup: 2000,
   schedule: "linear",
-  weightDecay: 0.01,
+  weightDecay: 0.1,
   optimizer: "adamw",
 };
 
@@ -49,6 +49,8 @@ const tiny: Config = {
   hiddenSize: 64,
   epochs: 4,
   batchSize: 32,
+  learningRate: 4e-3,
+  weightDecay: 0.01,
 };
 
 /** Tests: a few seconds, and no score worth reading. */

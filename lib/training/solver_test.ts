@@ -16,7 +16,14 @@ Deno.test("a solver", async (t) => {
     return i % 2 ? { text: more(a, b), equation: `${a}+${b}` } : { text: fewer(a, b), equation: `${a}-${b}` };
   });
   await Deno.writeTextFile(dir.at("own.json"), JSON.stringify(rows));
-  await train({ preset: "smoke", dataset: dir.at("own.json"), epochs: 30, learningRate: 0.02 }, {
+  await train({
+    preset: "smoke",
+    dataset: dir.at("own.json"),
+    epochs: 40,
+    hiddenSize: 48,
+    learningRate: 0.004,
+    dropout: 0,
+  }, {
     out: dir.at("run"),
   });
   using solver = await loadSolver(dir.at("run"));

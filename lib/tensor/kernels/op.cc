@@ -6,6 +6,7 @@
 #include <string>
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/mman.h>
 #endif
 
 #include "threads.h"
@@ -38,6 +39,8 @@ void TF_RegisterKernelBuilder(const char* name, void*, TF_Status*);
 
 namespace {
 constexpr int TF_FLOAT = 1, TF_INVALID_ARGUMENT = 3;
+// The most that glibc will serve from memory that it has used before.
+constexpr size_t REUSED_BYTES = 32 << 20;
 
 struct Declaration {
   const char *name, *inputs;
@@ -112,6 +115,11 @@ Matrix Call::allocate(const int64_t* shape, int rank) {
   TF_Tensor* tensor = TF_AllocateOutput(context_, outputs_++, TF_FLOAT, shape, rank, bytes, status());
   check();
   tensors_.push_back(tensor);
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+  // Fresh memory faults in far faster as huge pages.
+  const uintptr_t page = reinterpret_cast<uintptr_t>(TF_TensorData(tensor)) & -uintptr_t(4096);
+  if (bytes >= REUSED_BYTES) madvise(reinterpret_cast<void*>(page), bytes, MADV_HUGEPAGE);
+#endif
   return asMatrix(tensor);
 }
 
@@ -156,7 +164,7 @@ extern "C" const char* scr_start(int threads) {
   if (started) return nullptr;
 #ifdef __GLIBC__
   // By default each large tensor is mapped afresh, and faulting its pages in costs as much as the op.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_THRESHOLD, REUSED_BYTES);
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
 #endif
   try {
