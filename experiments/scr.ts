@@ -7,10 +7,10 @@
  * @module
  */
 import { Command } from "commander";
+import { kitVersion } from "../lib/support/version.ts";
 import { ablate } from "./ablate.ts";
 import { bench } from "./bench.ts";
 import { runProgram } from "./cli/program.ts";
-import { kitVersion } from "./cli/version.ts";
 import { crossValidate } from "./cross-validate.ts";
 import { data } from "./data.ts";
 import { doctor } from "./doctor.ts";

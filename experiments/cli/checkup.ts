@@ -3,12 +3,12 @@ import { version } from "@tensorflow/tfjs";
 import { join } from "node:path";
 import { SOURCES } from "../../lib/data/named/sources.ts";
 import { cachePath, exists } from "../../lib/support/files.ts";
+import { kitVersion } from "../../lib/support/version.ts";
 import { type Backend, startBackend } from "../../lib/tensor/backend.ts";
 import { findCompiler } from "../../lib/tensor/setup/compiler.ts";
 import { findConda } from "../../lib/tensor/setup/conda.ts";
 import { note } from "./output.ts";
 import { commandLine } from "./paths.ts";
-import { kitVersion } from "./version.ts";
 
 export interface Checkup extends Omit<Backend, "warnings"> {
   versions: Record<string, string>;

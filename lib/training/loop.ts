@@ -1,5 +1,5 @@
 /** The one training loop, for every arm. All that it does follows from the seed and from `progress`. */
-import { setImmediate } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Problem } from "../data/problem.ts";
 import type { LabelledExample } from "../model/example.ts";
 import { Random } from "../support/random.ts";
@@ -46,7 +46,7 @@ export async function* trainingLoop(course: Course): AsyncGenerator<TrainEvent> 
   for (let epoch = progress.history.length; epoch < config.epochs; epoch++) {
     const order = new Random(config.seed, "order", epoch).shuffled(examples);
     for (let i = progress.batches.length; i < perEpoch; i++) {
-      await setImmediate(); // Lets a signal handler run.
+      await sleep(0); // Lets a signal handler run, which setImmediate can starve for dozens of turns.
       signal?.throwIfAborted();
       // The authors' code prunes once, before training.
       if (i === 0 && (epoch === 0 || config.variant !== "released")) await learner.prune();

@@ -1,5 +1,5 @@
 /** From statements to each network's likeliest expressions. */
-import { setImmediate } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Statement } from "../data/problem.ts";
 import { expressionOf } from "../data/target.ts";
 import type { Expression } from "../expression/tree.ts";
@@ -53,7 +53,7 @@ export async function predict(
     using w = networks.frozen(network);
     const candidates = statements.map((): Candidate[] => []);
     for (const batch of batchesOf(trained, examples)) {
-      await setImmediate(); // Lets a signal handler run.
+      await sleep(0); // Lets a signal handler run, which setImmediate can starve for dozens of turns.
       signal?.throwIfAborted();
       const decoded = await decode(model, w, batch.map((i) => examples[i]!), options);
       batch.forEach((i, row) => {

@@ -1,4 +1,4 @@
-import * as tf from "@tensorflow/tfjs";
+import type * as tf from "@tensorflow/tfjs";
 import { hasKernels, kernel } from "../native.ts";
 import { record, unrecorded } from "../tape.ts";
 
