@@ -10,7 +10,7 @@ export interface Plot {
 
 export const [BLUE, AMBER, GREEN] = ["#0072b2", "#e69f00", "#009e73"];
 
-export const BLUES: [number, string][] = [[0, "#ffffff"], [0.5, "#7dbbe0"], [1, "#00507d"]];
+export const BLUES: [number, string][] = [[0, "#eef5fa"], [0.5, "#7dbbe0"], [1, "#00507d"]];
 
 /** Plotly takes some tags and entities in a label for markup, and dollar signs for a formula. */
 export const label = (text: string): string => text.replace(/[&<>$]/g, (mark) => `&#${mark.charCodeAt(0)};`);

@@ -90,7 +90,7 @@ export function runBundle({ record }: Run): Bundle {
   return htmlBundle(
     smallPrint(
       `Run ${record.name}: ${count(record.parameters)} weights, trained on ${count(record.data.trained)} ` +
-        `problems in ${count(record.seconds)} s. Accuracy in percent, with 95% intervals.`,
+        `problems. Accuracy in percent, with 95% intervals.`,
     ),
     gridOf({ columns: [{ text: "Split" }, ...columns], rows }),
     ...record.warnings.map((warning) => styled("div", `${amber(0.2)};padding:4px 8px`, warning)),

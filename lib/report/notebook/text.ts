@@ -69,17 +69,22 @@ function verdictOf({ expression, answer, correct, sameEquation }: Prediction): (
   return [code(expression || "–"), rounded(answer), styled("span", style, verdict)];
 }
 
+/** A row for each network. Where nothing is pruned, shared weights make only one. */
+function answersTo(problem: Problem, { record: { config }, predictions }: Result): (string | Rich)[][] {
+  const hasTwo = config.pruningRate > 0 || config.variant === "separate";
+  return Object.values(predictions).flat()
+    .filter(({ id, network }) => id === problem.id && (hasTwo || network === "source"))
+    .map((prediction) => [
+      describeVariation(config) + (hasTwo ? `: ${NETWORK_TITLES[prediction.network]}` : ""),
+      ...verdictOf(prediction),
+    ]);
+}
+
 /** Each problem with what every network of the results made of it. */
 export function casesBundle(problems: readonly Problem[], results: readonly Result[]): Bundle {
   if (problems.length === 0) return htmlBundle(smallPrint("There is no such problem."));
   return htmlBundle(...problems.map((problem) => {
-    const answers = results.flatMap(({ record: { config }, predictions }) =>
-      Object.values(predictions).flat().filter(({ id }) => id === problem.id).map((prediction) => [
-        describeVariation(config) +
-        (config.variant === "single" ? "" : `: ${NETWORK_TITLES[prediction.network]}`),
-        ...verdictOf(prediction),
-      ])
-    );
+    const answers = results.flatMap((result) => answersTo(problem, result));
     const rows = [["gold", goldOf(problem), rounded(problem.answer), ""], ...answers];
     const table = grid(["", "Expression", "Answer", ""], rows, (column) => column === 2);
     const style = "border-left:3px solid #0072b2;padding-left:12px;margin:14px 0";
