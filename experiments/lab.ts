@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { dirname } from "node:path";
-import { cachePath } from "../lib/support/files.ts";
+import { dirname, join } from "node:path";
+import { cachePath, writeAtomically } from "../lib/support/files.ts";
 import { asCount, defineCommand } from "./cli/command.ts";
 import { note, REPORT } from "./cli/output.ts";
 
@@ -23,6 +23,9 @@ export const lab: Command = defineCommand("lab", "Set up Jupyter and the kernel,
     const python = await pythonWith(LAB);
     await startBackend(REPORT); // Here its set-up can tell of its progress. In a cell it would be a long wait.
 
+    const settings = cachePath("jupyter", "settings");
+    const page = { disabledExtensions: { "@jupyterlab/apputils-extension:announcements": true } };
+    await writeAtomically(join(settings, "labconfig", "page_config.json"), JSON.stringify(page));
     const options = [
       `--ServerApp.root_dir=${root}`,
       "--ServerApp.ip=127.0.0.1",
@@ -43,7 +46,7 @@ export const lab: Command = defineCommand("lab", "Set up Jupyter and the kernel,
       env: {
         ...await jupyterVariables(python),
         // Settings of its own and a fresh token, even if the user's other Jupyter has its token turned off.
-        JUPYTER_CONFIG_DIR: cachePath("jupyter", "settings"),
+        JUPYTER_CONFIG_DIR: settings,
         JUPYTER_CONFIG_PATH: "",
         JUPYTER_TOKEN: "",
         JUPYTER_TOKEN_FILE: "",
