@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { findConda } from "../lib/tensor/setup/conda.ts";
+import { INSTALLATION } from "./cli/paths.ts";
+import { kitNotebooks, readNotebook, sourceOf, withSettings } from "./notebooks/notebook.ts";
+import { Caller } from "./testdata/caller.ts";
+
+const PATHS = await kitNotebooks();
+const PLOTLY = "application/vnd.plotly.v1+json";
+const ignore = findConda() === null;
+
+const codeOf = ({ cells }) => cells.filter(({ cell_type }) => cell_type === "code");
+const outputsOf = (notebook) => codeOf(notebook).flatMap(({ outputs }) => outputs);
+
+Deno.test("the notebooks' code imports only the public API, and its types check", async () => {
+  using caller = new Caller();
+  const api = JSON.stringify(pathToFileURL(join(INSTALLATION, "lib", "mod.ts")));
+  const files = await Promise.all(PATHS.map(async (path) => {
+    const code = codeOf(await readNotebook(path)).map(sourceOf).join("\n");
+    assert.deepEqual(code.match(/\b(from|import)\s*\(?\s*"[^"]*"/g), ['from "../lib/mod.ts"'], path);
+    const file = caller.path(`${basename(path)}.ts`);
+    await Deno.writeTextFile(file, code.replace('"../lib/mod.ts"', api));
+    return file;
+  }));
+  assert.equal(files.length, 7);
+  const args = ["check", "--config", join(INSTALLATION, "deno.json"), ...files];
+  const { success, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();
+  assert.ok(success, new TextDecoder().decode(stderr));
+});
+
+Deno.test("each notebook was run from top to bottom, is small, and has a picture of every figure", async () => {
+  for (const path of PATHS) {
+    const notebook = await readNotebook(path), text = await Deno.readTextFile(path);
+    const counts = codeOf(notebook).map(({ execution_count }) => execution_count);
+    assert.deepEqual(counts, counts.map((_, i) => i + 1), path);
+    assert.ok(text.length < 500_000, path);
+    assert.doesNotMatch(text, /["\s(]\/(home|root|tmp|Users|work)\/|preset smoke/, path);
+    const outputs = outputsOf(notebook), figures = outputs.filter(({ data }) => data?.[PLOTLY]);
+    assert.ok(outputs.every(({ output_type }) => output_type !== "error"), path);
+    assert.ok(figures.length > 0 && figures.every(({ data }) => data["image/png"]), path);
+  }
+});
+
+Deno.test("settings replace only the first code cell's own lines", () => {
+  const cell = (cell_type) => ({ cell_type, source: ['const a = "x"; // why\n', 'const ab = "y";'] });
+  const { cells } = withSettings({ cells: ["markdown", "code", "code"].map(cell) }, { a: 'C:\\$& "' });
+  const same = 'const a = "x"; // why\nconst ab = "y";';
+  assert.deepEqual(cells.map(sourceOf), [same, 'const a = "C:\\\\$& \\""; // why\nconst ab = "y";', same]);
+});
+
+Deno.test("notebooks and lab refuse mistakes before they install anything", async () => {
+  using caller = new Caller();
+  await Deno.writeTextFile(caller.path("empty.ipynb"), "{}");
+  await caller.refused(["notebooks", "empty.ipynb"], /empty.ipynb: it has no cells/);
+  await caller.refused(["notebooks", "--preset", "smok"], /Did you mean "?smoke/);
+  await caller.refused(["lab", "--port", "70000"], /65535/);
+});
+
+Deno.test("all the notebooks execute at smoke size", { ignore }, async () => {
+  using caller = new Caller();
+  const { code, stdout, stderr } = await caller.run(["notebooks", "--preset", "smoke"]);
+  assert.equal(code, 0, stdout + stderr);
+  for (const path of PATHS) {
+    const executed = await readNotebook(caller.path(join("results", "notebooks", basename(path))));
+    const silent = codeOf(executed).filter((cell) =>
+      sourceOf(cell).includes("await show.") && !cell.outputs[0]
+    );
+    assert.deepEqual(silent, []);
+    assert.ok(outputsOf(executed).some(({ data }) => data?.[PLOTLY]?.data.length > 0), path);
+  }
+});
+
+Deno.test(
+  "a cell that throws fails the command, which shows why and writes nothing",
+  { ignore },
+  async () => {
+    using caller = new Caller();
+    const source = "throw new Error(`No ${6 * 7}`);";
+    const cells = [{ cell_type: "code", id: "a", metadata: {}, source, outputs: [], execution_count: null }];
+    const notebook = JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 });
+    await Deno.writeTextFile(caller.path("bad.ipynb"), notebook);
+    const { code, stdout, stderr } = await caller.run(["notebooks", "bad.ipynb", "--out", "."]);
+    assert.equal(code, 1);
+    assert.match(stdout, /FAILED +bad.ipynb/);
+    assert.match(stderr, /No 42/);
+    assert.equal(await Deno.readTextFile(caller.path("bad.ipynb")), notebook);
+  },
+);
