@@ -1,0 +1,56 @@
+// The results and the model that ship with the kit.
+import assert from "node:assert/strict";
+import { basename, dirname, join } from "node:path";
+import { readResults } from "../lib/study/results.ts";
+import { startBackend } from "../lib/tensor/backend.ts";
+import { openCheckpoint } from "../lib/training/checkpoint.ts";
+import { runName } from "../lib/training/identity.ts";
+import { REFERENCE_MODEL } from "./cli/paths.ts";
+import { Caller } from "./testdata/caller.ts";
+
+const REFERENCE = dirname(REFERENCE_MODEL);
+const results = await readResults(REFERENCE, { onWarning: assert.fail });
+
+Deno.test("export rebuilds the committed tables exactly from the run records", async () => {
+  using caller = new Caller();
+  const { files } = await caller.json(["export", "--from", REFERENCE, "--out", "again"]);
+  // The page holds all of Plotly, so it is not committed.
+  const names = files.map((file) => basename(file)).filter((name) => name !== "report.html");
+  assert.equal(names.length, 10);
+  for (const name of names) {
+    const [rebuilt, committed] = [caller.path("again"), REFERENCE].map((folder) => join(folder, name));
+    assert.equal(await Deno.readTextFile(rebuilt), await Deno.readTextFile(committed), name);
+  }
+});
+
+Deno.test("the reference runs come from the method's present revision", () => {
+  for (const { record } of results) {
+    assert.equal(runName(record.config, record.data.fingerprint), record.name);
+  }
+});
+
+Deno.test("the reference model is the Math23k run of SCR with the best validation score", async () => {
+  const path = join(REFERENCE_MODEL, "checkpoint.safetensors");
+  await startBackend();
+  using checkpoint = await openCheckpoint(path);
+  using _networks = checkpoint.trained.networks;
+  const [best] = results.map(({ record }) => record)
+    .filter(({ config: { dataset, fold, variant, alpha, pruningRate } }) =>
+      dataset === "math23k" && fold === null && variant === "shared" && alpha > 0 && pruningRate > 0
+    )
+    .sort((a, b) =>
+      b.scores.validation.subnetwork.answerAccuracy - a.scores.validation.subnetwork.answerAccuracy
+    );
+  assert.equal(checkpoint.trained.name, best.name);
+  assert.ok((await Deno.stat(path)).size < 15e6);
+});
+
+Deno.test("with no run of your own, solve answers Chinese and says how to get a model for English", async () => {
+  using caller = new Caller();
+  const { source, agree } = await caller.json(["solve", "仓库里有大米480袋，运走了25%，还剩多少袋？"]);
+  assert.deepEqual([source.answer, agree], [360, true]);
+  await caller.refused(
+    ["solve", "Noor has 12 stamps and finds 5 more."],
+    /not know English.*quickstart.*--run/s,
+  );
+});
