@@ -1,8 +1,8 @@
-/** Complete settings for five budgets. docs/training.md has each one's measured time and score. */
+/** Complete settings for five budgets. docs/performance.md has measured times, and docs/results.md scores. */
 import { ARMS } from "./arms.ts";
 import type { Config, PresetName } from "./config.ts";
 
-/** The default. One core trains it on Math23k in well under an hour. */
+/** The default. One recent core trains it on Math23k in about half an hour, to about 70% of answers. */
 const cpu: Config = {
   preset: "cpu",
   seed: 1,
