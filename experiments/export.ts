@@ -9,6 +9,7 @@ interface Flags {
   out?: string;
   probe?: boolean;
   withRuns?: boolean;
+  plots?: boolean;
   json?: boolean;
 }
 
@@ -37,17 +38,18 @@ export const exportResults: Command = defineCommand(
     "first probe the runs that have not been, such as train's; it needs their models and data",
   )
   .option("--with-runs", "copy the runs' records into --out too, without their checkpoints")
+  .option("--plots", "draw each plot as a PNG too; it needs Chromium or Chrome")
   .addOption(jsonFlag())
   .action(async (flags: Flags) => {
     const { copyRecords, DEFAULT_OUT, readResults } = await import("../lib/study/results.ts");
     const { exportReport } = await import("../lib/report/mod.ts");
-    const { from = DEFAULT_OUT, out } = flags;
+    const { from = DEFAULT_OUT, out, plots } = flags;
     if (flags.withRuns && !out) {
       throw new InputError("--with-runs copies the runs, so name a folder for them with --out.");
     }
     if (flags.probe) await probeAll(from);
     if (flags.withRuns && out) await copyRecords(await readResults(from, REPORT), out);
     // With the runs copied, the tables are those of all the runs in --out, as a later export would give them.
-    const files = await exportReport(flags.withRuns ? out : from, { out, ...REPORT });
+    const files = await exportReport(flags.withRuns ? out : from, { out, plots, ...REPORT });
     printResult(flags, { files }, () => files.map(shortPath));
   });

@@ -1,7 +1,7 @@
 /** Puts the report together. It needs danfo, so report.ts imports it on demand. */
 import type { Result } from "../study/results.ts";
 import { studiesOf } from "../study/studies.ts";
-import { curvesFigure, sweepFigure } from "./figures.ts";
+import { ablationFigure, curvesFigure, sweepFigure } from "./figures.ts";
 import { embeddingTable, table4 } from "./tables/ablation.ts";
 import { table2, table3 } from "./tables/accuracy.ts";
 import { agreementTable, divergenceTable } from "./tables/divergence.ts";
@@ -31,6 +31,7 @@ export function assemble(results: readonly Result[]): Report {
   return {
     tables: TABLES.map((tableOf) => tableOf(studies)),
     figures: [
+      ...studies.flatMap((study, i) => ablationFigure(study, numbered("ablation", i))),
       ...([["alpha", "sweep-alpha"], ["pruningRate", "sweep-pruning"]] as const).flatMap(([setting, name]) =>
         sweepsOf(studies, setting).flatMap((sweep, i) => sweepFigure(sweep, numbered(name, i)))
       ),

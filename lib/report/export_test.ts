@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { planTables } from "../study/plans.ts";
 import { madeUp, scratch, store } from "../study/testdata/made_up.ts";
 import { fromCsv } from "../support/csv.ts";
+import { findBrowser } from "./render/picture.ts";
 import { exportReport } from "./report.ts";
 
 const HOSTILE = "=[x](y)|<script>alert(1)<b> \\input{a} $_%#&^~ 题目--.csv";
@@ -56,4 +58,26 @@ Deno.test({ name: "the LaTeX compiles", ignore: !hasLatex }, async () => {
   const args = ["-interaction=nonstopmode", "-halt-on-error", "tables.tex"];
   const { success, stdout } = await new Deno.Command("pdflatex", { args, cwd: folder.path }).output();
   assert(success, new TextDecoder().decode(stdout));
+});
+
+Deno.test({ name: "plots are drawn as PNG on request", ignore: !findBrowser() }, async () => {
+  using folder = scratch();
+  await store([madeUp({})], folder.path);
+  const path = (await exportReport(folder.path, { plots: true })).at(-1);
+  assert.equal(path, join(folder.path, "plots", "curves.png"));
+  const png = new DataView((await Deno.readFile(path)).buffer);
+  assert.deepEqual([0, 16, 20].map((offset) => png.getUint32(offset)), [0x89504e47, 860, 440]);
+});
+
+Deno.test("with no browser the plots are refused, and the tables are still written", async () => {
+  using folder = scratch();
+  await store([madeUp({})], folder.path);
+  const before = Deno.env.get("SCR_BROWSER") ?? "";
+  Deno.env.set("SCR_BROWSER", "off");
+  try {
+    await assert.rejects(exportReport(folder.path, { plots: true }), /No browser could draw.*SCR_BROWSER/);
+  } finally {
+    Deno.env.set("SCR_BROWSER", before);
+  }
+  assert(existsSync(join(folder.path, "report.html")));
 });

@@ -1,4 +1,4 @@
-/** Sweep plots and learning curves, as Plotly's JSON. */
+/** Plots of the ablations and the sweeps, and learning curves, as Plotly's JSON. */
 import type { Data, Layout } from "plotly.js-dist-min";
 import type { Result } from "../study/results.ts";
 import type { Study } from "../study/studies.ts";
@@ -6,10 +6,11 @@ import { ARM_NAMES, describeVariation } from "../study/variations.ts";
 import type { EpochRecord } from "../training/record.ts";
 import { DataFrame } from "./danfo.ts";
 import { rounded, scoreOf } from "./score.ts";
+import { contrastsOf } from "./tables/ablation.ts";
 import { inOrder } from "./tables/runs.ts";
 import type { Sweep } from "./tables/sweeps.ts";
 import type { Figure } from "./types.ts";
-import { SETTING_TITLES, studyTitle } from "./words.ts";
+import { NETWORK_TITLES, SETTING_TITLES, studyTitle } from "./words.ts";
 
 /** Okabe and Ito's colours, which people with colour blindness can tell apart. */
 const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#333333", "#999999", "#cc79a7", "#d55e00", "#56b4e9"];
@@ -21,6 +22,8 @@ const AXIS = {
   zeroline: false,
   automargin: true,
 } as const;
+
+const LEGEND_ABOVE = { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" } as const;
 
 /** Plotly reads some HTML in its labels. */
 const plain = (text: string): string =>
@@ -40,6 +43,59 @@ function frame(title: string, study: Study): Partial<Layout> {
     paper_bgcolor: "white",
     plot_bgcolor: "white",
   };
+}
+
+/** Table 4's paired differences. There is none for fewer than two pairs of arms. */
+export function ablationFigure(study: Study, name: string): Figure[] {
+  const contrasts = contrastsOf(study);
+  if (contrasts.length < 2) return [];
+  const data = Object.values(NETWORK_TITLES).map((network, i): Data => {
+    const points = contrasts.flatMap(({ comparisons }, row) =>
+      comparisons[i] ? [{ ...comparisons[i], y: row + (i - (comparisons.length - 1) / 2) / 4 }] : []
+    );
+    return {
+      type: "scatter",
+      mode: "markers",
+      name: network,
+      x: points.map(({ difference }) => difference),
+      y: points.map(({ y }) => y),
+      error_x: {
+        type: "data",
+        symmetric: false,
+        array: points.map(({ difference, ci_high }) => rounded(ci_high - difference)),
+        arrayminus: points.map(({ difference, ci_low }) => rounded(difference - ci_low)),
+        thickness: 1.2,
+        width: 0,
+      },
+      marker: { size: 8, color: COLOURS[i] },
+      text: points.map(({ verdict }) => verdict),
+      hovertemplate: "%{x:+.1f}: %{text}",
+    };
+  });
+  const title = "What each part adds, with 95% intervals";
+  const layout: Partial<Layout> = {
+    ...frame(title, study),
+    height: 150 + 44 * contrasts.length,
+    xaxis: {
+      ...AXIS,
+      title: { text: "Difference in test answer accuracy (points)" },
+      rangemode: "tozero",
+      zeroline: true,
+      zerolinecolor: COLOURS[3],
+    },
+    yaxis: {
+      ...AXIS,
+      tickvals: contrasts.map((_, row) => row),
+      ticktext: contrasts.map(({ what, arms, comparisons: [{ seeds }] }) =>
+        `<b>${what}</b><br>${arms}, ${seeds} seed${seeds === 1 ? "" : "s"}`
+      ),
+      ticklabelstandoff: 8,
+      range: [contrasts.length - 0.5, -0.5],
+      showgrid: false,
+    },
+    legend: LEGEND_ABOVE,
+  };
+  return [{ name, title, table: "table4", data, layout }];
 }
 
 /** Validation and test accuracy against the setting. There is none for a sweep of fewer than two runs. */
@@ -86,7 +142,7 @@ export function sweepFigure({ study, setting, points: all, chosen }: Sweep, name
       showgrid: false,
     },
     yaxis: { ...AXIS, title: { text: "Sub-network's answer accuracy (%)" } },
-    legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },
+    legend: LEGEND_ABOVE,
   };
   return [{ name, title, table: "table5", data, layout }];
 }

@@ -2,11 +2,13 @@
 import { join } from "node:path";
 import { DEFAULT_OUT, type Notices, readResults, type Result } from "../study/results.ts";
 import { toCsv } from "../support/csv.ts";
+import { InputError } from "../support/errors.ts";
 import { writeAtomically } from "../support/files.ts";
 import { reportHtml } from "./render/html.ts";
 import { reportLatex } from "./render/latex.ts";
 import { reportMarkdown } from "./render/markdown.ts";
-import type { Block, Report, Table } from "./types.ts";
+import { pictureOf } from "./render/picture.ts";
+import type { Block, Figure, Report, Table } from "./types.ts";
 
 // deno-fmt-ignore
 const SCORE_COLUMNS = [
@@ -45,6 +47,17 @@ function linesOf<Row>(
 export interface ExportOptions extends Notices {
   /** Where the files go. By default, the folder that the runs come from. */
   out?: string;
+  /** Also draws each figure as `plots/NAME.png`. It needs Chromium or Chrome. */
+  plots?: boolean;
+}
+
+async function pngOf(figure: Figure): Promise<Uint8Array> {
+  const picture = await pictureOf(figure);
+  if (picture !== null) return Uint8Array.fromBase64(picture);
+  throw new InputError(
+    `No browser could draw the plot ${figure.name}. Install Chromium or Chrome, or name one in SCR_BROWSER. ` +
+      "The tables are written, and report.html shows the plots.",
+  );
 }
 
 /** Writes the CSVs, `tables.md`, `tables.tex` and `report.html` for the runs in `from`, and returns their paths. */
@@ -69,7 +82,15 @@ export async function exportReport(
     "tables.tex": reportLatex(report),
     "report.html": await reportHtml(report),
   };
-  const paths = Object.entries(files).map(([name, content]) => [join(options.out ?? from, name), content]);
-  for (const [path, content] of paths) await writeAtomically(path, content);
-  return paths.map(([path]) => path);
+  const paths: string[] = [];
+  const write = async (name: string, content: string | Uint8Array): Promise<void> => {
+    const path = join(options.out ?? from, name);
+    await writeAtomically(path, content);
+    paths.push(path);
+  };
+  for (const [name, content] of Object.entries(files)) await write(name, content);
+  for (const figure of options.plots ? report.figures : []) {
+    await write(join("plots", `${figure.name}.png`), await pngOf(figure));
+  }
+  return paths;
 }

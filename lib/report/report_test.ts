@@ -167,3 +167,24 @@ Deno.test("learning curves are means over seeds", async () => {
   const { figures } = await buildReport([1, 2, 6].map((seed) => madeUp({ seed })));
   assert.deepEqual(figures.map(({ name, data: [{ x, y }] }) => [name, x, y]), [["curves", [1, 2], [3, 1.5]]]);
 });
+
+Deno.test("the ablation plot has a row for each pair of arms that was run, and a point for each network", async () => {
+  const scr = madeUp({ arm: "scr" }, { right: ({ i, network }) => i < (network === "source" ? 70 : 75) });
+  const [plain, equal] = [madeUp({ arm: "plain" }, upTo(50)), madeUp({ arm: "equal-steps" }, upTo(60))];
+  const plotOf = async (results) =>
+    (await buildReport(results)).figures.find(({ name }) => name === "ablation");
+  assert.equal(await plotOf([scr, plain]), undefined);
+
+  const { data: [source, subnetwork], layout } = await plotOf([scr, plain, equal]);
+  assert.deepEqual(
+    layout.yaxis.ticktext.map((text) => text.split("<br>")[1]),
+    ["scr − plain, 1 seed", "scr − equal-steps, 1 seed", "equal-steps − plain, 1 seed"],
+  );
+  assert.deepEqual([source.x, source.y], [[20, 10, 10], [-0.125, 0.875, 2]]);
+  assert.deepEqual([subnetwork.x, subnetwork.y], [[25, 15], [0.125, 1.125]]);
+  // Agresti and Min, for 20 of 100 problems won and none lost: 19.608 ± 7.941.
+  assert.deepEqual([source.error_x.arrayminus[0], source.error_x.array[0]].map((x) => x.toFixed(1)), [
+    "8.3",
+    "7.5",
+  ]);
+});

@@ -74,13 +74,16 @@ export interface Table {
 }
 
 /** A plot as Plotly takes it. */
-export interface Figure {
+export interface Plot {
+  data: Data[];
+  layout: Partial<Layout>;
+}
+
+export interface Figure extends Plot {
   name: string;
   title: string;
   /** The name of the table that it belongs with, or null for learning curves. */
   table: string | null;
-  data: Data[];
-  layout: Partial<Layout>;
 }
 
 export interface Report {

@@ -3,7 +3,8 @@ import type { Data } from "plotly.js-dist-min";
 import type { Matrix } from "../../training/anatomy.ts";
 import type { EncoderInspection } from "../../training/encoder_inspection.ts";
 import type { Run } from "../../training/record.ts";
-import { AMBER, BLUE, BLUES, label, type Plot, plotOf } from "./plot.ts";
+import type { Plot } from "../types.ts";
+import { AMBER, BLUE, BLUES, label, plotOf } from "./plot.ts";
 
 const MOST_CATEGORIES = 20;
 

@@ -2,7 +2,8 @@
 import type { Data, Layout } from "plotly.js-dist-min";
 import type { EpochRecord } from "../../training/record.ts";
 import { NETWORK_TITLES } from "../words.ts";
-import { AMBER, BLUE, GREEN, type Plot, plotOf } from "./plot.ts";
+import type { Plot } from "../types.ts";
+import { AMBER, BLUE, GREEN, plotOf } from "./plot.ts";
 
 /** A loss, and the epochs that had passed when it was taken. */
 export type Point = readonly [epochs: number, loss: number];

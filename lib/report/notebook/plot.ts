@@ -1,12 +1,7 @@
 /** What the notebooks' figures have in common. */
 import type { Data, Layout } from "plotly.js-dist-min";
+import type { Plot } from "../types.ts";
 import type { Bundle } from "./output.ts";
-
-/** A figure as Plotly takes it. */
-export interface Plot {
-  data: Data[];
-  layout: Partial<Layout>;
-}
 
 export const [BLUE, AMBER, GREEN] = ["#0072b2", "#e69f00", "#009e73"];
 

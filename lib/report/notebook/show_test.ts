@@ -5,7 +5,7 @@ import { InputError } from "../../support/errors.ts";
 import { countsPlot, maskPlot, similarities } from "./charts.ts";
 import { lossPoints, thinned } from "./curves.ts";
 import { toFrame } from "./frame.ts";
-import { findBrowser, pictureOf } from "./picture.ts";
+import { findBrowser, pictureOf } from "../render/picture.ts";
 import * as show from "./show.ts";
 import { sketch } from "./sketch.ts";
 import { rowsBundle } from "./tables.ts";

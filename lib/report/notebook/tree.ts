@@ -3,7 +3,8 @@ import type { Data } from "plotly.js-dist-min";
 import { evaluateExpression } from "../../expression/evaluate.ts";
 import { printExpression } from "../../expression/print.ts";
 import type { Expression } from "../../expression/tree.ts";
-import { AMBER, BLUE, type Plot, plotOf } from "./plot.ts";
+import type { Plot } from "../types.ts";
+import { AMBER, BLUE, plotOf } from "./plot.ts";
 
 const SIGNS = { "+": "+", "-": "−", "*": "×", "/": "÷", "^": "^" } as const;
 

@@ -42,6 +42,22 @@ function contrast(name: string, first: Subject[], second: Subject[]): Comparison
   );
 }
 
+/** The test of one pair of arms: for the source networks and then, if they are others, the sub-networks. */
+export interface Contrast {
+  what: string;
+  arms: string;
+  comparisons: ComparisonRow[];
+}
+
+/** The pairs of arms that have both been run. */
+export function contrastsOf(study: Study): Contrast[] {
+  return CONTRASTS.map(([what, first, second]) => {
+    const arms = `${first} − ${second}`;
+    const comparisons = contrast(`${what}: ${arms}`, armSubjects(study, first), armSubjects(study, second));
+    return { what, arms, comparisons };
+  }).filter(({ comparisons }) => comparisons.length > 0);
+}
+
 function ablationBlock(study: Study, isLead: boolean): Block[] {
   const ideas = [...new Set(study.results.flatMap(({ record }) => record.config.idea ?? []))]
     .filter((idea) => idea !== study.base.idea)
@@ -64,9 +80,7 @@ function ablationBlock(study: Study, isLead: boolean): Block[] {
       ...ideas.map(({ name, config }) => ({ name, cells: cellsOf(subjectsOf(study, config, name)) })),
     ],
     comparisons: [
-      ...CONTRASTS.flatMap(([what, first, second]) =>
-        contrast(`${what}: ${first} − ${second}`, armSubjects(study, first), armSubjects(study, second))
-      ),
+      ...contrastsOf(study).flatMap(({ comparisons }) => comparisons),
       ...ideas.flatMap(({ name, config }) =>
         contrast(`${name} − without it`, subjectsOf(study, config, name), subjectsOf(study, study.base, name))
       ),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../../support/errors.ts";
 import { findTool } from "../../tensor/setup/tools.ts";
-import type { Plot } from "./plot.ts";
+import type { Plot } from "../types.ts";
 
 const BROWSERS = [
   "chromium",
