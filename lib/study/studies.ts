@@ -99,7 +99,10 @@ function byVersion(results: Result[]): Map<string, Result[]> {
     : Map.groupBy(results, ({ record }) => record.data.fingerprint);
 }
 
-/** The studies that the results make up, the largest first. The order of the results does not matter. */
+const breadthOf = ({ results }: Study): number =>
+  new Set(results.map(({ record }) => variationOf(record.config))).size;
+
+/** The studies that the results make up, the most varied first. The order of the results does not matter. */
 export function studiesOf(unsorted: readonly Result[]): Study[] {
   const all = unsorted.toSorted((a, b) => a.record.name < b.record.name ? -1 : 1);
   // A file that was moved or renamed is still the same data.
@@ -124,5 +127,7 @@ export function studiesOf(unsorted: readonly Result[]): Study[] {
       }));
     },
   );
-  return studies.sort((a, b) => b.results.length - a.results.length || a.changes.length - b.changes.length);
+  return studies.sort((a, b) =>
+    breadthOf(b) - breadthOf(a) || b.results.length - a.results.length || a.changes.length - b.changes.length
+  );
 }

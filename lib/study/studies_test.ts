@@ -81,3 +81,11 @@ Deno.test("reading a folder skips the reference runs and damaged ones, and a cop
   await copyRecords(found, copy.path);
   assert.deepEqual({ ...(await readResults(copy.path))[0], folder: "" }, own);
 });
+
+Deno.test("many seeds of a small study do not put it before a broader one", () => {
+  const seeds = run([1, 2, 3].map((seed) => ({ seed, dropout: 0.77 })));
+  assert.deepEqual(outline([...seeds, ...run([{ arm: "scr" }, { arm: "plain" }])]), [["", 2], [
+    "dropout 0.77",
+    3,
+  ]]);
+});
