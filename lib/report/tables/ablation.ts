@@ -95,7 +95,8 @@ export function table4(studies: readonly Study[]): Table {
     title: "Table 4. Ablations and controls",
     caption:
       "Test answer accuracy. All arms see the same problems in the same order. Without pruning, the two " +
-      "networks are separate ones. The last four arms are controls that the paper does not have.",
+      "networks are separate ones, so each takes half the steps of SCR. The last four arms are controls that " +
+      "the paper does not have.",
     blocks: [...studies.flatMap((study, i) => ablationBlock(study, i === 0)), publishedAblation()],
   };
 }
