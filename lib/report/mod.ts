@@ -2,4 +2,4 @@
 export { tableHtml } from "./render/html.ts";
 export { tableMarkdown } from "./render/markdown.ts";
 export { buildReport, type ExportOptions, exportReport } from "./report.ts";
-export type { Block, Cell, ComparisonRow, Figure, Plot, Report, ScoreRow, Table } from "./types.ts";
+export type { Block, Cell, ComparisonRow, Figure, Report, ScoreRow, Table } from "./types.ts";
