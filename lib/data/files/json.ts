@@ -37,11 +37,31 @@ function endOfValue(text: string, start: number, file: string): number {
 }
 
 /** Python writes a missing number as `NaN`, which JSON lacks. */
-function parseJson(json: string): unknown {
-  if (!json.includes("NaN")) return JSON.parse(json);
-  return JSON.parse(
-    json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|NaN/g, (found) => found === "NaN" ? "null" : found),
-  );
+function withoutNaN(json: string): string {
+  if (!json.includes("NaN")) return json;
+  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|NaN/g, (found) => found === "NaN" ? "null" : found);
+}
+
+function hasStrayToken(json: string): boolean {
+  try {
+    JSON.parse(json);
+    return false;
+  } catch (error) {
+    return messageOf(error).startsWith("Unexpected token");
+  }
+}
+
+/** Where parsing failed. V8 gives no position for a stray token, so we bisect for the longest start without it. */
+function faultIn(json: string, message: string): { cause: string; offset: number } {
+  const [, cause, position] = message.match(/^(.*?)(?: in JSON at position (\d+).*)?$/s)!;
+  let [sound, faulty] = [0, json.trimEnd().length];
+  if (position) return { cause, offset: Math.min(Number(position), faulty) };
+  while (faulty - sound > 1) {
+    const middle = Math.floor((sound + faulty) / 2);
+    if (hasStrayToken(json.slice(0, middle))) faulty = middle;
+    else sound = middle;
+  }
+  return { cause, offset: sound };
 }
 
 /** Each value at the top level of `text`, in order. `file` names it in errors. */
@@ -50,16 +70,17 @@ export function* jsonValues(text: string, file: string): Generator<unknown> {
   for (let match; (match = next.exec(text));) {
     const start = match.index;
     next.lastIndex = endOfValue(text, start, file);
+    const json = withoutNaN(text.slice(start, next.lastIndex));
     let value: unknown;
     try {
       if (!'{["'.includes(match[0])) throw new SyntaxError(`expected a record, but found "${match[0]}"`);
-      value = parseJson(text.slice(start, next.lastIndex));
+      value = JSON.parse(json);
     } catch (error) {
-      const [, cause, position = "0"] = messageOf(error).match(/^(.*?)(?: in JSON at position (\d+).*)?$/s)!;
+      const { cause, offset } = faultIn(json, messageOf(error));
+      const line = lineAt(text, start) + lineAt(json, offset) - 1;
       throw new InputError(
-        `${file}, line ${lineAt(text, start + Number(position))}: this is not valid JSON (${
-          cause.replace(/\s+/g, " ")
-        }). Mend the record, or fetch the file again if it was cut short.`,
+        `${file}, line ${line}: this is not valid JSON (${cause.replace(/\s+/g, " ")}). ` +
+          `Mend the record, or fetch the file again if it was cut short.`,
       );
     }
     yield value;

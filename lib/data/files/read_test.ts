@@ -116,6 +116,25 @@ Deno.test("what is ambiguous or damaged is refused with its place and cause", ()
   assert.throws(() => read(csv, "f.csv", { columns: { answer: "answre" } }), /Did you mean "answer"/);
 });
 
+Deno.test("a fault in a JSON array is reported at its own line", () => {
+  const sound = Array(40).fill('{"text": "a 1", "answer": NaN},').join("\n");
+  const endings = [
+    "]",
+    '{"text": "b", "answer": None},\n{"text": "c"}]',
+    `{"text": 'b'},\n{"text": "c"}]`,
+    '{"text": "b",},\n{"text": "c"},\n{"text": "d"},\n{"text": "e"}]',
+    '{"text":\n\n',
+    '{"text": "b"\n',
+  ];
+  for (const ending of endings) {
+    assert.throws(
+      () => read(`\n[\n${sound}\n${ending}`, "f.json"),
+      /line 43: this is not valid JSON/,
+      ending,
+    );
+  }
+});
+
 Deno.test("what is read on a guess is warned of", () => {
   assert.match(warningsOf(Buffer.from("text\nJos\xe9 has \xa35", "latin1")), /Windows-1252/);
   assert.match(warningsOf("text,answer\na 1,1\nb 2"), /line 3: the row has 1 of the header's 2 cells/);
