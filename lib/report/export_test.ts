@@ -6,7 +6,7 @@ import { planTables } from "../study/plans.ts";
 import { madeUp, scratch, store } from "../study/testdata/made_up.ts";
 import { fromCsv } from "../support/csv.ts";
 import { findBrowser } from "./render/picture.ts";
-import { exportReport } from "./report.ts";
+import { buildReport, exportReport } from "./report.ts";
 
 const HOSTILE = "=[x](y)|<script>alert(1)<b> \\input{a} $_%#&^~ 题目--.csv";
 
@@ -48,6 +48,13 @@ Deno.test("a user's text stays text in every format", () => {
   assert.doesNotMatch(files["tables.md"], /(?<!\\)<script>|\[x\]\(y\)|\)\|/);
   assert.doesNotMatch(files["tables.tex"], /\\input|[^\n -~]/);
   assert.doesNotMatch(files["report.html"].replace(/<script>[^]*<\/script>/, ""), /https?:/);
+});
+
+Deno.test("a user's text is neither markup nor a formula in a plot", async () => {
+  const { figures } = await buildReport([madeUp({ dataset: "<b>$x$.csv", idea: "<i>$y$" })]);
+  const [{ layout, data }] = figures;
+  assert.match(layout.title.subtitle.text, / on &#60;b&#62;&#36;x&#36;\.csv$/);
+  assert.match(data[0].name, /&#60;i&#62;&#36;y&#36;/);
 });
 
 const hasLatex = spawnSync("kpsewhich", ["booktabs.sty"]).status === 0;

@@ -10,7 +10,7 @@ import { contrastsOf } from "./tables/ablation.ts";
 import { inOrder } from "./tables/runs.ts";
 import type { Sweep } from "./tables/sweeps.ts";
 import type { Figure } from "./types.ts";
-import { NETWORK_TITLES, SETTING_TITLES, studyTitle } from "./words.ts";
+import { NETWORK_TITLES, plotLabel, SETTING_TITLES, studyTitle } from "./words.ts";
 
 /** Okabe and Ito's colours, which people with colour blindness can tell apart. */
 const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#333333", "#999999", "#cc79a7", "#d55e00", "#56b4e9"];
@@ -25,15 +25,11 @@ const AXIS = {
 
 const LEGEND_ABOVE = { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" } as const;
 
-/** Plotly reads some HTML in its labels. */
-const plain = (text: string): string =>
-  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-
 function frame(title: string, study: Study): Partial<Layout> {
   return {
     title: {
       text: title,
-      subtitle: { text: plain(`Measured: ${studyTitle(study)}`) },
+      subtitle: { text: plotLabel(`Measured: ${studyTitle(study)}`) },
       x: 0.02,
       font: { size: 15 },
     },
@@ -167,15 +163,15 @@ function meanByEpoch(results: readonly Result[], of: typeof CURVES[number][1]): 
 /** Each variation's mean over its seeds. Where there are many, those that are not arms start hidden. */
 export function curvesFigure(study: Study, name: string): Figure {
   const arms: readonly string[] = ARM_NAMES;
-  const place = (label: string): number => arms.includes(label) ? arms.indexOf(label) : arms.length;
+  const place = (name: string): number => arms.includes(name) ? arms.indexOf(name) : arms.length;
   const variations = [...Map.groupBy(inOrder(study), ({ record }) => describeVariation(record.config))]
     .sort(([a], [b]) => place(a) - place(b));
-  const data = variations.flatMap(([label, results], v) =>
+  const data = variations.flatMap(([variation, results], v) =>
     CURVES.map(([, of], c): Data => ({
       type: "scatter",
       mode: study.base.epochs > 3 ? "lines" : "lines+markers",
-      name: plain(label),
-      legendgroup: plain(label),
+      name: plotLabel(variation),
+      legendgroup: plotLabel(variation),
       showlegend: c === 1,
       visible: v < COLOURS.length - 1 ? true : "legendonly",
       ...meanByEpoch(results, of),

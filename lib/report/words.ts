@@ -52,6 +52,10 @@ export const bracketed = (low: number, high: number): string => `[${points(low)}
 
 export const capitalised = (text: string): string => text[0].toUpperCase() + text.slice(1);
 
+/** Plotly takes some tags and entities in a label for markup, and dollar signs for a formula. */
+export const plotLabel = (text: string): string =>
+  text.replace(/[&<>$]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
 /** What a config is tested on. MAWPS and ASDiv-A have no split but their folds. */
 export function testSplitOf({ dataset, fold }: Config): string {
   return fold !== null || ["mawps", "asdiv-a"].includes(dataset) ? `fold ${fold ?? 0}` : "test";

@@ -4,7 +4,8 @@ import type { Matrix } from "../../training/anatomy.ts";
 import type { EncoderInspection } from "../../training/encoder_inspection.ts";
 import type { Run } from "../../training/record.ts";
 import type { Plot } from "../types.ts";
-import { AMBER, BLUE, BLUES, label, plotOf } from "./plot.ts";
+import { plotLabel } from "../words.ts";
+import { AMBER, BLUE, BLUES, plotOf } from "./plot.ts";
 
 const MOST_CATEGORIES = 20;
 
@@ -21,8 +22,8 @@ export function countsPlot(title: string, pairs: readonly (readonly [string, str
   );
   const heatmap = {
     type: "heatmap",
-    x: columns.map(label),
-    y: rows.map(label),
+    x: columns.map(plotLabel),
+    y: rows.map(plotLabel),
     z,
     zmin: 0,
     xgap: 2,
@@ -43,7 +44,7 @@ export function sparsityPlot(runs: Readonly<Record<string, Run>>): Plot {
     return {
       type: "bar",
       orientation: "h",
-      name: label(name),
+      name: plotLabel(name),
       y: matrices.map((matrix) => matrix.replace(/\.weight$/, "")),
       x: matrices.map((matrix) => Number((100 * sparsity[matrix]).toFixed(1))),
     };
@@ -109,7 +110,7 @@ export function similarities(vectors: readonly (readonly number[])[]): number[][
 
 /** The tokens' similarities in the first and the last layer. The two that frame the text are left out. */
 export function statesPlot({ tokens, states }: EncoderInspection): Plot {
-  const ticktext = tokens.slice(1, -1).map(({ text }) => label(text)), last = states.length - 1;
+  const ticktext = tokens.slice(1, -1).map(({ text }) => plotLabel(text)), last = states.length - 1;
   const ticks = { tickvals: [...ticktext.keys()], ticktext, tickfont: { size: 10 }, showgrid: false };
   const data = [0, last].map((layer, i) =>
     ({

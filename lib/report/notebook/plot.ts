@@ -1,14 +1,12 @@
 /** What the notebooks' figures have in common. */
 import type { Data, Layout } from "plotly.js-dist-min";
 import type { Plot } from "../types.ts";
+import { plotLabel } from "../words.ts";
 import type { Bundle } from "./output.ts";
 
 export const [BLUE, AMBER, GREEN] = ["#0072b2", "#e69f00", "#009e73"];
 
 export const BLUES: [number, string][] = [[0, "#eef5fa"], [0.5, "#7dbbe0"], [1, "#00507d"]];
-
-/** Plotly takes some tags and entities in a label for markup, and dollar signs for a formula. */
-export const label = (text: string): string => text.replace(/[&<>$]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 const AXIS = { automargin: true, zeroline: false, gridcolor: "#e9ebef", title: { standoff: 8 } };
 
@@ -24,7 +22,7 @@ export const TEMPLATE: Layout["template"] = {
 };
 
 export function plotOf(title: string, data: Data[], layout: Partial<Layout>): Plot {
-  return { data, layout: { template: TEMPLATE, title: { text: label(title) }, height: 360, ...layout } };
+  return { data, layout: { template: TEMPLATE, title: { text: plotLabel(title) }, height: 360, ...layout } };
 }
 
 /** Plotly's JSON for viewers that can draw it, a picture for the others, and words for those with neither. */
