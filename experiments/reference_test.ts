@@ -1,5 +1,6 @@
 // The results and the model that ship with the kit.
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { readResults } from "../lib/study/results.ts";
 import { startBackend } from "../lib/tensor/backend.ts";
@@ -21,6 +22,17 @@ Deno.test("export rebuilds the committed tables exactly from the run records", a
     const [rebuilt, committed] = [caller.path("again"), REFERENCE].map((folder) => join(folder, name));
     assert.equal(await Deno.readTextFile(rebuilt), await Deno.readTextFile(committed), name);
   }
+});
+
+Deno.test("a plan takes copies of the reference records as finished runs", async () => {
+  using caller = new Caller();
+  cpSync(join(REFERENCE, "runs"), caller.path("results/runs"), { recursive: true });
+  const plan = "ablate --preset tiny --arms scr,plain --seeds 6 --dry-run".split(" ");
+  const { runs } = await caller.json(plan);
+  const left = runs.filter(({ status }) => status !== "ok").map(({ label }) => label);
+  assert.deepEqual([runs.length, left.sort()], [12, ["plain, seed 6", "scr, seed 6"]]);
+  const { source } = await caller.json(["solve", "仓库里有大米480袋，运走了25%，还剩多少袋？"]);
+  assert.equal(source.answer, 360, "solve passes over runs that have no checkpoint");
 });
 
 Deno.test("the reference runs come from the method's present revision", () => {
