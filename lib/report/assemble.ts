@@ -7,6 +7,7 @@ import { table2, table3 } from "./tables/accuracy.ts";
 import { agreementTable, divergenceTable } from "./tables/divergence.ts";
 import { equivalenceTable, generalisationTable, shortcutTable } from "./tables/generalisation.ts";
 import { runsTable } from "./tables/runs.ts";
+import { settingsTable } from "./tables/settings.ts";
 import { sweepsOf, table5 } from "./tables/sweeps.ts";
 import type { Report } from "./types.ts";
 
@@ -21,6 +22,7 @@ const TABLES = [
   generalisationTable,
   equivalenceTable,
   agreementTable,
+  settingsTable,
   runsTable,
 ];
 

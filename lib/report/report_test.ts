@@ -90,6 +90,31 @@ Deno.test("Ape210k fills its column, and other presets and datasets get blocks o
   assert.equal(score({ model: SUB, dataset: "asdiv-a" }).split, "fold 0");
 });
 
+Deno.test("other settings on the same test problems get a paired test, and other problems none", async () => {
+  const fold = { dataset: "asdiv-a", fold: 0 };
+  const { blocks, comparison } = await tableOf("settings", [
+    madeUp({ ...fold, preset: "cpu" }, upTo(70)),
+    madeUp({ ...fold, preset: "cpu", epochs: 30 }, upTo(76)),
+    madeUp({ ...fold, preset: "cpu", epochs: 31, fold: 1 }),
+    madeUp({ ...fold, preset: "cpu", epochs: 32, evalLimit: 100 }),
+    madeUp({ ...fold, preset: "cpu", epochs: 33 }, { data: "changed" }),
+    madeUp({ ...fold, preset: "gts" }),
+  ]);
+  assert.deepEqual(blocks.map(({ heading, rows }) => [heading, rows.length]), [[
+    `${SUB}, on ASDiv-A fold 0`,
+    2,
+  ]]);
+  const { difference, p, test } = comparison(`${SUB}: preset cpu (fold 0, epochs 30) − preset cpu (fold 0)`);
+  // Six wins and no loss: twice the chance of six heads.
+  assert.deepEqual([difference, p, test], [6, 2 / 2 ** 6, "McNemar"]);
+});
+
+Deno.test("a run that two studies share is not compared with itself", async () => {
+  const changed = { alpha: 0.05, pruningRate: 0.3 };
+  const { blocks } = await tableOf("settings", [madeUp({}), madeUp(changed), madeUp({ arm: "plain" })]);
+  assert.deepEqual(blocks.map(({ heading }) => heading), [`${SUB}, on bundled test`]);
+});
+
 Deno.test("a verdict says whether seeds were among the noise", async () => {
   const seeds = (arm, counts) => counts.map((count, i) => madeUp({ arm, seed: i + 1 }, upTo(count)));
   const { comparison } = await tableOf("table4", [

@@ -61,12 +61,13 @@ export function testSplitOf({ dataset, fold }: Config): string {
   return fold !== null || ["mawps", "asdiv-a"].includes(dataset) ? `fold ${fold ?? 0}` : "test";
 }
 
-/** Such as `preset cpu (epochs 3) on Math23k`. */
-export function studyTitle({ base, changes, dataset }: Study): string {
-  return `preset ${base.preset}${changes.length > 0 ? ` (${changes.join(", ")})` : ""} on ${
-    datasetTitle(dataset)
-  }`;
+/** Such as `preset cpu (epochs 3)`. */
+export function presetTitle({ base, changes }: Study): string {
+  return `preset ${base.preset}${changes.length > 0 ? ` (${changes.join(", ")})` : ""}`;
 }
+
+/** Such as `preset cpu (epochs 3) on Math23k`. */
+export const studyTitle = (study: Study): string => `${presetTitle(study)} on ${datasetTitle(study.dataset)}`;
 
 /** What was trained and, unless it is the paper's own recipe, that it reproduces nothing of the paper's. */
 export function studyNote({ base, changes, dataset, results }: Study): string {
