@@ -26,16 +26,18 @@ const AXIS = {
 const LEGEND_ABOVE = { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" } as const;
 
 function frame(title: string, study: Study): Partial<Layout> {
+  // Plotly does not wrap a subtitle, and one that lists many settings would run off the plot.
+  const lines = `Measured: ${studyTitle(study)}`.match(/\S.{0,99}(?= |$)|\S+/g)!;
   return {
     title: {
       text: title,
-      subtitle: { text: plotLabel(`Measured: ${studyTitle(study)}`) },
+      subtitle: { text: lines.map(plotLabel).join("<br>") },
       x: 0.02,
       font: { size: 15 },
     },
     font: { family: "system-ui, sans-serif", size: 12, color: "#1f2530" },
     height: 400,
-    margin: { l: 56, r: 16, t: 76, b: 64 },
+    margin: { l: 56, r: 16, t: 76 + 28 * (lines.length - 1), b: 64 },
     paper_bgcolor: "white",
     plot_bgcolor: "white",
   };

@@ -188,6 +188,14 @@ Deno.test("the probes' tables count what their captions say", async () => {
   );
 });
 
+Deno.test("a long subtitle is wrapped, and loses no word", async () => {
+  const dataset = `${"many words ".repeat(20)}end.csv`;
+  const [{ layout }] = (await buildReport([madeUp({ dataset })])).figures;
+  const lines = layout.title.subtitle.text.split("<br>");
+  assert.equal(lines.join(" "), `Measured: preset tiny on ${dataset}`);
+  assert(lines.every(({ length }) => length <= 100));
+});
+
 Deno.test("learning curves are means over seeds", async () => {
   const { figures } = await buildReport([1, 2, 6].map((seed) => madeUp({ seed })));
   assert.deepEqual(figures.map(({ name, data: [{ x, y }] }) => [name, x, y]), [["curves", [1, 2], [3, 1.5]]]);
