@@ -165,7 +165,7 @@ function meanByEpoch(results: readonly Result[], of: typeof CURVES[number][1]): 
 /** Each variation's mean over its seeds. Where there are many, those that are not arms start hidden. */
 export function curvesFigure(study: Study, name: string): Figure {
   const arms: readonly string[] = ARM_NAMES;
-  const place = (name: string): number => arms.includes(name) ? arms.indexOf(name) : arms.length;
+  const place = (label: string): number => arms.includes(label) ? arms.indexOf(label) : arms.length;
   const variations = [...Map.groupBy(inOrder(study), ({ record }) => describeVariation(record.config))]
     .sort(([a], [b]) => place(a) - place(b));
   const data = variations.flatMap(([variation, results], v) =>
