@@ -14,9 +14,12 @@ interface Column {
   of(subject: Subject): Measure;
 }
 
+export function armTitle(study: Study, arm: ArmName): string {
+  return arm === "plain" && study.base.preset === "gts" ? "GTS (plain training)" : ARM_TITLES[arm];
+}
+
 export function armSubjects(study: Study, arm: ArmName): Subject[] {
-  const title = arm === "plain" && study.base.preset === "gts" ? "GTS (plain training)" : ARM_TITLES[arm];
-  return subjectsOf(study, asArm(study.base, arm), title);
+  return subjectsOf(study, asArm(study.base, arm), armTitle(study, arm));
 }
 
 function headlineBlock(

@@ -1,10 +1,11 @@
 /** Paired tests between studies, such as two encoders or two sizes on the same test problems. */
 import type { Study } from "../../study/studies.ts";
+import { asArm } from "../../study/variations.ts";
 import { comparison, measuredBlock } from "../block.ts";
-import { accuracy, type Measure } from "../measure.ts";
+import { accuracy, mainSubject, type Measure } from "../measure.ts";
 import type { Block, Table } from "../types.ts";
 import { datasetTitle, presetTitle } from "../words.ts";
-import { armSubjects } from "./accuracy.ts";
+import { armTitle } from "./accuracy.ts";
 
 /** What decides the test problems. Ids alone do not: two folds or two files may share them. */
 function problemsOf({ results: [{ record: { data, config } }] }: Measure): string {
@@ -30,7 +31,9 @@ function settingsBlock(measures: Measure[]): Block[] {
 
 export function settingsTable(studies: readonly Study[]): Table {
   const blocks = (["plain", "scr"] as const).flatMap((arm) => {
-    const measures = studies.map((study) => accuracy(armSubjects(study, arm).at(-1)!))
+    const measures = studies.map((study) =>
+      accuracy(mainSubject(study, asArm(study.base, arm), armTitle(study, arm)))
+    )
       .filter(({ results }) => results.length > 0)
       // Studies that differ only in α or the pruning rate share their plain runs.
       .filter(({ results }, i, all) => all.findIndex((other) => other.results[0] === results[0]) === i);
