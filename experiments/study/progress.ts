@@ -1,6 +1,6 @@
 /** Shows a plan, and its runs as they train. Runs go side by side, so each line names its own. */
 import type { PlanEvent } from "../../lib/study/running/run_plan.ts";
-import { isFinished, type PlannedRun, type Schedule } from "../../lib/study/running/schedule.ts";
+import { isFinished, type PlannedRun, type Schedule, timeLeft } from "../../lib/study/running/schedule.ts";
 import { aligned, counted, duration, note, warn } from "../cli/output.ts";
 
 /** A run gets a line this often. */
@@ -18,7 +18,7 @@ export function summaryOf({ runs, seconds, measured }: Schedule): string {
 export function listingOf(schedule: Schedule): string[] {
   const rows = schedule.runs.map((
     run,
-  ) => [run.name, run.label, run.status, isFinished(run) ? "" : duration(run.seconds)]);
+  ) => [run.name, run.label, run.status, isFinished(run) ? "" : duration(timeLeft(run))]);
   return [...aligned([["run", "what", "status", "estimate"], ...rows]), "", summaryOf(schedule)];
 }
 

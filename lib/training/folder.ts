@@ -53,8 +53,12 @@ export async function readRun(folder: string): Promise<Run | null> {
     VERSION,
     (json) => recordSchema.parse({ ...json, config: storedConfig(json.config) }),
   );
-  const history = await readJson(join(folder, HISTORY), VERSION, ({ epochs }) => historySchema.parse(epochs));
-  return { folder, record, history };
+  return { folder, record, history: await readHistory(folder) };
+}
+
+/** The finished epochs. A run has no history until its first epoch ends. */
+export function readHistory(folder: string): Promise<EpochRecord[]> {
+  return readJson(join(folder, HISTORY), VERSION, ({ epochs }) => historySchema.parse(epochs));
 }
 
 /** A finished run's predictions, by split. */

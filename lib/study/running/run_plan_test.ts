@@ -67,6 +67,21 @@ Deno.test("a worker saves when the plan is aborted", loose, async () => {
   assert.equal((await inspectPlan(plan, { out: out.path })).runs[0].status, "stopped");
 });
 
+Deno.test("the estimate leaves out the epochs that a stopped run has finished", loose, async () => {
+  using out = scratch();
+  const plan = [{ ...smoke, epochs: 4 }];
+  const whole = (await inspectPlan(plan, { out: out.path })).seconds;
+  const controller = new AbortController();
+  const onEvent = ({ event }) => event?.kind === "batch" && event.epoch === 2 && controller.abort();
+  await assert.rejects(runPlan(plan, { out: out.path, signal: controller.signal, onEvent }));
+
+  const { seconds, runs: [run] } = await inspectPlan(plan, { out: out.path });
+  assert.deepEqual([seconds, run.secondsLeft, run.seconds], [0.75 * whole, 0.75 * whole, whole]);
+
+  Deno.writeTextFileSync(join(run.folder, "history.json"), "{");
+  assert.equal((await inspectPlan(plan, { out: out.path })).seconds, whole);
+});
+
 Deno.test("a plan of days says so, and looking at it writes nothing", async () => {
   using out = scratch();
   const warnings = [];

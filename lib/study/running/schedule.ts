@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { DownloadError, FormatError, InputError } from "../../support/errors.ts";
 import { exists, statOrNull } from "../../support/files.ts";
 import type { Config } from "../../training/config.ts";
-import { readRun } from "../../training/folder.ts";
+import { readHistory, readRun } from "../../training/folder.ts";
 import { runName } from "../../training/identity.ts";
 import { resolveConfig } from "../../training/settings.ts";
 import { loadSplits } from "../../training/splits.ts";
@@ -28,6 +28,8 @@ export interface PlannedRun {
   error: Error | null;
   /** An estimate of its whole training time. */
   seconds: number;
+  /** The part of `seconds` that was still to train when the plan was made, counted in whole epochs. */
+  secondsLeft?: number;
 }
 
 export interface Schedule {
@@ -41,6 +43,8 @@ export interface Schedule {
 
 export const isFinished = ({ status }: PlannedRun): boolean => status === "ok" || status === "diverged";
 
+export const timeLeft = ({ seconds, secondsLeft }: PlannedRun): number => secondsLeft ?? seconds;
+
 /** The runs that have still to be trained or probed. */
 export async function needingWork(runs: readonly PlannedRun[]): Promise<PlannedRun[]> {
   const areProbed = await Promise.all(runs.map(({ folder }) => exists(join(folder, PROBES_FILE))));
@@ -53,6 +57,18 @@ export async function stateOf(folder: string): Promise<Pick<PlannedRun, "status"
     return { status: (await readRun(folder))?.record.status ?? unfinished, error: null };
   } catch (error) {
     if (error instanceof FormatError) return { status: "failed", error };
+    throw error;
+  }
+}
+
+/** The share of a run's epochs that are still to train. */
+async function shareLeft(run: PlannedRun): Promise<number> {
+  if (run.status !== "stopped") return isFinished(run) ? 0 : 1;
+  try {
+    return 1 - (await readHistory(run.folder)).length / run.config.epochs;
+  } catch (error) {
+    // A run resumes from its checkpoint alone, so the lack of a history is no fault.
+    if (error instanceof FormatError) return 1;
     throw error;
   }
 }
@@ -115,11 +131,12 @@ export async function schedule(
     const label = `${where}${describeVariation(config)}, seed ${config.seed}`;
     const estimate = estimateRun(config, problems, hardware, finished);
     measured &&= estimate.measured;
-    runs.set(name, { name, label, folder, config, ...await stateOf(folder), seconds: estimate.seconds });
+    const run = { name, label, folder, config, ...await stateOf(folder), seconds: estimate.seconds };
+    runs.set(name, { ...run, secondsLeft: run.seconds * await shareLeft(run) });
   }
 
   const left = [...runs.values()].filter((run) => !isFinished(run));
-  const seconds = wallSeconds(left.map((run) => run.seconds), hardware.jobs);
+  const seconds = wallSeconds(left.map(timeLeft), hardware.jobs);
   if (seconds > DAY) {
     notices.onWarning?.(
       `This plan would take about ${
