@@ -145,9 +145,14 @@ export function sweepFigure({ study, setting, points: all, chosen }: Sweep, name
   return [{ name, title, table: "table5", data, layout }];
 }
 
+/** As a share of the plot's width. */
+const PANEL_GAP = 0.095;
+
+const nllOf = ({ nll }: EpochRecord): number => nll.source;
+
 const CURVES: readonly [title: string, of: (epoch: EpochRecord) => number | null | undefined][] = [
   ["Validation answer accuracy (%)", ({ validation }) => validation?.subnetwork ?? validation?.source],
-  ["Training NLL per node", ({ nll }) => nll.source],
+  ["Training NLL per node", nllOf],
   ["KL between the networks, per node", ({ kl }) => kl],
 ];
 
@@ -168,13 +173,17 @@ export function curvesFigure(study: Study, name: string): Figure {
   const place = (label: string): number => arms.includes(label) ? arms.indexOf(label) : arms.length;
   const variations = [...Map.groupBy(inOrder(study), ({ record }) => describeVariation(record.config))]
     .sort(([a], [b]) => place(a) - place(b));
+  // Plain training has no KL, and a run may have no validation split.
+  const panels = CURVES.filter(([, of]) =>
+    of === nllOf || study.results.some(({ history }) => history.some((epoch) => Number.isFinite(of(epoch))))
+  );
   const data = variations.flatMap(([variation, results], v) =>
-    CURVES.map(([, of], c): Data => ({
+    panels.map(([, of], c): Data => ({
       type: "scatter",
       mode: study.base.epochs > 3 ? "lines" : "lines+markers",
       name: plotLabel(variation),
       legendgroup: plotLabel(variation),
-      showlegend: c === 1,
+      showlegend: of === nllOf,
       visible: v < COLOURS.length - 1 ? true : "legendonly",
       ...meanByEpoch(results, of),
       xaxis: c === 0 ? "x" : `x${c + 1}`,
@@ -186,19 +195,20 @@ export function curvesFigure(study: Study, name: string): Figure {
       },
     }))
   );
-  const axes = CURVES.flatMap(([text], c) => [
+  const stride = (1 + PANEL_GAP) / panels.length;
+  const axes = panels.flatMap(([text, of], c) => [
     [`xaxis${c ? c + 1 : ""}`, {
       ...AXIS,
       title: { text: "Epoch" },
       ...study.base.epochs <= 6 && { dtick: 1 },
-      domain: [c * 0.365, c * 0.365 + 0.27],
+      domain: [c * stride, (c + 1) * stride - PANEL_GAP].map(rounded),
       anchor: `y${c ? c + 1 : ""}`,
     }],
     [`yaxis${c ? c + 1 : ""}`, {
       ...AXIS,
       title: { text, standoff: 6 },
       anchor: `x${c ? c + 1 : ""}`,
-      ...c === 1 && { type: "log", dtick: "D2", minorloglabels: "complete" },
+      ...of === nllOf && { type: "log", dtick: "D2", minorloglabels: "complete" },
     }],
   ]);
   const title = "Learning curves, as means over seeds";

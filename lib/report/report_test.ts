@@ -201,6 +201,24 @@ Deno.test("learning curves are means over seeds", async () => {
   assert.deepEqual(figures.map(({ name, data: [{ x, y }] }) => [name, x, y]), [["curves", [1, 2], [3, 1.5]]]);
 });
 
+Deno.test("learning curves have a panel only for what was recorded, and the panels fill the plot", async () => {
+  const panelsOf = async (recorded) => {
+    const result = madeUp({});
+    result.history = result.history.map((epoch) => ({ ...epoch, ...recorded }));
+    const [{ data, layout }] = (await buildReport([result])).figures;
+    assert.equal(data.filter(({ showlegend }) => showlegend).length, 1);
+    const panels = ["", "2", "3"].filter((n) => layout[`xaxis${n}`]);
+    assert.equal(data.length, panels.length);
+    assert.deepEqual([layout.xaxis.domain[0], layout[`xaxis${panels.at(-1)}`].domain[1]], [0, 1]);
+    return panels.map((n) => layout[`yaxis${n}`]).map(({ title, type = "linear" }) =>
+      `${title.text.split(" ")[0]} ${type}`
+    );
+  };
+  assert.deepEqual(await panelsOf({ kl: 0.1 }), ["Validation linear", "Training log", "KL linear"]);
+  assert.deepEqual(await panelsOf({ kl: null }), ["Validation linear", "Training log"]);
+  assert.deepEqual(await panelsOf({ kl: 0.1, validation: null }), ["Training log", "KL linear"]);
+});
+
 Deno.test("the ablation plot has a row for each pair of arms that was run, and a point for each network", async () => {
   const scr = madeUp({ arm: "scr" }, { right: ({ i, network }) => i < (network === "source" ? 70 : 75) });
   const [plain, equal] = [madeUp({ arm: "plain" }, upTo(50)), madeUp({ arm: "equal-steps" }, upTo(60))];
