@@ -17,6 +17,7 @@ export const notebooks: Command = defineCommand(
   .option("--out <dir>", "where the executed notebooks go", asPath, join("results", "notebooks"))
   .action(async (files: string[], flags: { preset?: PresetName; out: string }) => {
     const { resolveConfig, defaultPreset } = await import("../lib/training/settings.ts");
+    const { findBrowser } = await import("../lib/report/render/picture.ts");
     const { execute, smokeSettings } = await import("./notebooks/execute.ts");
     const { pythonWith, RUNNER } = await import("./notebooks/jupyter.ts");
     const { kitNotebooks, readNotebook } = await import("./notebooks/notebook.ts");
@@ -28,6 +29,12 @@ export const notebooks: Command = defineCommand(
     if (new Set(paths.map((path) => basename(path))).size < paths.length) {
       throw new InputError(
         "Two of these notebooks have one name. Execute them apart, each with its own --out.",
+      );
+    }
+    if (preset !== "smoke" && findBrowser() === null) {
+      note(
+        "No browser will draw the figures, so static viewers such as GitHub will not show them. " +
+          "For their pictures, install Chromium or Chrome, or name one in SCR_BROWSER.",
       );
     }
     const python = await pythonWith(RUNNER);

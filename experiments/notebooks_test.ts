@@ -87,3 +87,23 @@ Deno.test(
     assert.equal(await Deno.readTextFile(caller.path("bad.ipynb")), notebook);
   },
 );
+
+Deno.test("notebooks says when its figures will have no pictures", { ignore }, async () => {
+  using caller = new Caller();
+  const cells = [{
+    cell_type: "code",
+    id: "a",
+    metadata: {},
+    source: "1",
+    outputs: [],
+    execution_count: null,
+  }];
+  const notebook = JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 });
+  await Deno.writeTextFile(caller.path("one.ipynb"), notebook);
+  const run = (SCR_BROWSER) => caller.run(["notebooks", "one.ipynb"], { env: { SCR_BROWSER } });
+  const [off, found, missing] = [await run("off"), await run(Deno.execPath()), await run("no-such-browser")];
+  assert.deepEqual([off.code, found.code, missing.code], [0, 0, 2]);
+  assert.match(off.stderr, /No browser will draw/);
+  assert.doesNotMatch(found.stderr, /No browser/);
+  assert.match(missing.stderr, /no-such-browser, which is not a program/);
+});
