@@ -13,6 +13,11 @@ const ignore = findConda() === null;
 const codeOf = ({ cells }) => cells.filter(({ cell_type }) => cell_type === "code");
 const outputsOf = (notebook) => codeOf(notebook).flatMap(({ outputs }) => outputs);
 
+function oneCellNotebook(source) {
+  const cells = [{ cell_type: "code", id: "a", metadata: {}, source, outputs: [], execution_count: null }];
+  return JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 });
+}
+
 Deno.test("the notebooks' code imports only the public API, and its types check", async () => {
   using caller = new Caller();
   const api = JSON.stringify(pathToFileURL(join(INSTALLATION, "lib", "mod.ts")));
@@ -76,9 +81,7 @@ Deno.test(
   { ignore },
   async () => {
     using caller = new Caller();
-    const source = "throw new Error(`No ${6 * 7}`);";
-    const cells = [{ cell_type: "code", id: "a", metadata: {}, source, outputs: [], execution_count: null }];
-    const notebook = JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 });
+    const notebook = oneCellNotebook("throw new Error(`No ${6 * 7}`);");
     await Deno.writeTextFile(caller.path("bad.ipynb"), notebook);
     const { code, stdout, stderr } = await caller.run(["notebooks", "bad.ipynb", "--out", "."]);
     assert.equal(code, 1);
@@ -90,16 +93,7 @@ Deno.test(
 
 Deno.test("notebooks says when its figures will have no pictures", { ignore }, async () => {
   using caller = new Caller();
-  const cells = [{
-    cell_type: "code",
-    id: "a",
-    metadata: {},
-    source: "1",
-    outputs: [],
-    execution_count: null,
-  }];
-  const notebook = JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 });
-  await Deno.writeTextFile(caller.path("one.ipynb"), notebook);
+  await Deno.writeTextFile(caller.path("one.ipynb"), oneCellNotebook("1"));
   const run = (SCR_BROWSER) => caller.run(["notebooks", "one.ipynb"], { env: { SCR_BROWSER } });
   const [off, found, missing] = [await run("off"), await run(Deno.execPath()), await run("no-such-browser")];
   assert.deepEqual([off.code, found.code, missing.code], [0, 0, 2]);
