@@ -54,7 +54,9 @@ Deno.test("export probes a run that train made, on a user's file", async () => {
     "--out",
     "mine",
   ]);
-  await caller.json(["export", "--from", "mine", "--probe"]);
+  const { code, stderr } = await caller.run(["export", "--from", "mine", "--probe"]);
+  assert.equal(code, 0, stderr);
+  assert.match(stderr, /Probing the train split\nProbing the test split\n/);
   const rows = (name) =>
     fromCsv(Deno.readTextFileSync(caller.path(`mine/${name}`))).filter((row) =>
       row.model === "SCR, source network"

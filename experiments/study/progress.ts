@@ -1,6 +1,7 @@
 /** Shows a plan, and its runs as they train. Runs go side by side, so each line names its own. */
 import type { PlanEvent } from "../../lib/study/running/run_plan.ts";
 import { isFinished, type PlannedRun, type Schedule, timeLeft } from "../../lib/study/running/schedule.ts";
+import type { BatchEvent } from "../../lib/training/events.ts";
 import { aligned, counted, duration, note, warn } from "../cli/output.ts";
 
 /** A run gets a line this often. */
@@ -20,6 +21,10 @@ export function listingOf(schedule: Schedule): string[] {
     run,
   ) => [run.name, run.label, run.status, isFinished(run) ? "" : duration(timeLeft(run))]);
   return [...aligned([["run", "what", "status", "estimate"], ...rows]), "", summaryOf(schedule)];
+}
+
+function batchLine({ config }: PlannedRun, { epoch, loss, secondsLeft }: BatchEvent): string {
+  return `epoch ${epoch}/${config.epochs}, loss ${Number(loss).toFixed(3)}, ${duration(secondsLeft)} left`;
 }
 
 export function planDisplay(): (event: PlanEvent) => void {
@@ -47,13 +52,10 @@ export function planDisplay(): (event: PlanEvent) => void {
           event.done > 0 ? `resuming after batch ${event.done} of ${event.batches}` : "training"
         } (${run.name})`,
       );
-    } else if (event.kind === "batch" && performance.now() - lastLine.get(run)! > LINE_SECONDS * 1000) {
+    } else if (event.kind === "batch" || event.kind === "status") {
+      if (performance.now() - lastLine.get(run)! <= LINE_SECONDS * 1000) return;
       lastLine.set(run, performance.now());
-      note(
-        `${tag} epoch ${event.epoch}/${run.config.epochs}, loss ${Number(event.loss).toFixed(3)}, ${
-          duration(event.secondsLeft)
-        } left`,
-      );
+      note(`${tag} ${event.kind === "status" ? event.message : batchLine(run, event)}`);
     }
   };
 }

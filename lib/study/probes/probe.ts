@@ -80,6 +80,7 @@ export async function probeRun(folder: string, notices: Notices = {}): Promise<P
     const predictions = await readPredictions(folder);
     const train = new Random("probe").shuffled(data.train).slice(0, TRAINING_SAMPLE);
     for (const [split, problems] of Object.entries({ train, test: data.test, ...data.extraTests })) {
+      notices.onStatus?.(`Probing the ${split} split`);
       probes.splits[split] = await probeSplit(solver, familiarity, problems, predictions[split] ?? []);
     }
   }
