@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { InputError } from "../lib/support/errors.ts";
-import type { Scores } from "../lib/training/record.ts";
+import type { Scores } from "../lib/store/record.ts";
 import { asNumber, asPath, defineCommand, jsonFlag, threadsFlag } from "./cli/command.ts";
 import { counted, note, printResult, REPORT, warn } from "./cli/output.ts";
 import { checkOutput, commandLine } from "./cli/paths.ts";
@@ -30,8 +30,8 @@ export const evaluate: Command = withColumnFlags(
   .addOption(threadsFlag())
   .addOption(jsonFlag())
   .action(async (flags: Flags) => {
-    const { loadSolver } = await import("../lib/training/solver.ts");
-    const { readRun } = await import("../lib/training/folder.ts");
+    const { loadSolver } = await import("../lib/solving/solver.ts");
+    const { readRun } = await import("../lib/store/folder.ts");
     const { select } = await import("./cli/selection.ts");
     using solver = await loadSolver(flags.run, REPORT);
     const { config } = solver;

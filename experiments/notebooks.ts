@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { basename, join } from "node:path";
 import { InputError } from "../lib/support/errors.ts";
 import { writeAtomically } from "../lib/support/files.ts";
-import type { PresetName } from "../lib/training/config.ts";
+import type { PresetName } from "../lib/config/config.ts";
 import { asPath, defineCommand } from "./cli/command.ts";
 import { duration, note, print } from "./cli/output.ts";
 import { shortPath } from "./cli/paths.ts";
@@ -16,7 +16,7 @@ export const notebooks: Command = defineCommand(
   .option("--preset <name>", "as SCR_PRESET; smoke also takes a small random encoder, and keeps no run")
   .option("--out <dir>", "where the executed notebooks go", asPath, join("results", "notebooks"))
   .action(async (files: string[], flags: { preset?: PresetName; out: string }) => {
-    const { resolveConfig, defaultPreset } = await import("../lib/training/settings.ts");
+    const { resolveConfig, defaultPreset } = await import("../lib/config/settings.ts");
     const { findBrowser } = await import("../lib/report/render/picture.ts");
     const { execute, smokeSettings } = await import("./notebooks/execute.ts");
     const { pythonWith, RUNNER } = await import("./notebooks/jupyter.ts");

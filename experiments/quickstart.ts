@@ -32,7 +32,7 @@ export const quickstart: Command = defineCommand(
   .addOption(jsonFlag())
   .action(async (flags: { json?: boolean }) => {
     const { trainInView } = await import("./cli/training.ts");
-    const { loadSolver } = await import("../lib/training/solver.ts");
+    const { loadSolver } = await import("../lib/solving/solver.ts");
     const { loadSplits } = await import("../lib/training/splits.ts");
     const { Random } = await import("../lib/support/random.ts");
     const preset = Deno.env.get("SCR_PRESET") === "smoke" ? "smoke" : "tiny";

@@ -4,8 +4,8 @@ import { cpSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { readResults } from "../lib/study/results.ts";
 import { startBackend } from "../lib/tensor/backend.ts";
-import { openCheckpoint } from "../lib/training/checkpoint.ts";
-import { runName } from "../lib/training/identity.ts";
+import { openCheckpoint } from "../lib/store/checkpoint.ts";
+import { runName } from "../lib/config/identity.ts";
 import { REFERENCE_MODEL } from "./cli/paths.ts";
 import { Caller } from "./testdata/caller.ts";
 

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Random } from "../lib/support/random.ts";
-import { openSafetensors } from "../lib/tensor/safetensors.ts";
+import { openSafetensors } from "../lib/tensor/files/safetensors.ts";
 import { Caller } from "./testdata/caller.ts";
 
 const SETTINGS = { preset: "smoke", epochs: 12, evalLimit: 2 };

@@ -5,7 +5,20 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const LIB = dirname(fileURLToPath(import.meta.url));
-const LAYERS = ["support", "expression", "data", "tensor", "model", "training", "study", "report"];
+const LAYERS = [
+  "support",
+  "expression",
+  "data",
+  "tensor",
+  "model",
+  "config",
+  "method",
+  "store",
+  "solving",
+  "training",
+  "study",
+  "report",
+];
 
 /** Each source file in a folder of lib/, without its comments. */
 const SOURCES = readdirSync(LIB, { recursive: true })

@@ -32,19 +32,19 @@ export { readStatement } from "./data/statement.ts";
 
 export { type Backend, startBackend } from "./tensor/backend.ts";
 
-export { type ArmName, ARMS } from "./training/arms.ts";
-export type { Config, PresetName } from "./training/config.ts";
+export { type ArmName, ARMS } from "./config/arms.ts";
+export type { Config, PresetName } from "./config/config.ts";
 export { Interrupted, RunInUse } from "./training/errors.ts";
-export type { Evaluation } from "./training/evaluation.ts";
+export type { Evaluation } from "./solving/evaluation.ts";
 export type { TrainEvent, TrainOptions } from "./training/events.ts";
-export { readPredictions, readRun } from "./training/folder.ts";
-export type { Idea } from "./training/idea.ts";
-export type { Attention } from "./training/inspection.ts";
-export type { Accuracy, EpochRecord, Prediction, Run, RunRecord, Scores } from "./training/record.ts";
-export { defaultPreset, resolveConfig, type Settings } from "./training/settings.ts";
-export { type Answer, loadSolver, type Solution, type Solver } from "./training/solver.ts";
+export { readPredictions, readRun } from "./store/folder.ts";
+export type { Idea } from "./method/idea.ts";
+export type { Attention } from "./solving/inspection.ts";
+export type { Accuracy, EpochRecord, Prediction, Run, RunRecord, Scores } from "./store/record.ts";
+export { defaultPreset, resolveConfig, type Settings } from "./config/settings.ts";
+export { type Answer, loadSolver, type Solution, type Solver } from "./solving/solver.ts";
 export { train } from "./training/train.ts";
-export { type EncoderInspection, inspectEncoder } from "./training/encoder_inspection.ts";
+export { type EncoderInspection, inspectEncoder } from "./solving/encoder_inspection.ts";
 
 export {
   inspectPlan,

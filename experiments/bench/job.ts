@@ -4,7 +4,7 @@
  */
 import type { LabelledExample } from "../../lib/model/example.ts";
 import type { Model } from "../../lib/model/model.ts";
-import type { Config } from "../../lib/training/config.ts";
+import type { Config } from "../../lib/config/config.ts";
 
 /** Round n takes batch n. `step` trains the model, `encoder` its transformer alone, and `beam` decodes. */
 export interface BatchJob {

@@ -1,12 +1,12 @@
 /** The jobs that both sides do, on Math23k. */
 import type { Dataset } from "../../lib/data/problem.ts";
 import type { LabelledExample } from "../../lib/model/example.ts";
-import type { Architecture } from "../../lib/model/pretrained/architecture.ts";
+import type { Architecture } from "../../lib/model/encoders/pretrained/architecture.ts";
 import { InputError } from "../../lib/support/errors.ts";
 import { Random } from "../../lib/support/random.ts";
-import { openCheckpoint } from "../../lib/training/checkpoint.ts";
+import { openCheckpoint } from "../../lib/store/checkpoint.ts";
 import { designModel, prepareExamples } from "../../lib/training/prepare.ts";
-import { resolveConfig } from "../../lib/training/settings.ts";
+import { resolveConfig } from "../../lib/config/settings.ts";
 import type { BatchJob } from "./job.ts";
 
 /** The size of the paper's encoder. Its weights do not change its speed, so they are random. */

@@ -2,7 +2,7 @@
 import { languageOf } from "../../lib/data/language.ts";
 import { InputError } from "../../lib/support/errors.ts";
 import { exists } from "../../lib/support/files.ts";
-import { loadSolver, type Solver } from "../../lib/training/solver.ts";
+import { loadSolver, type Solver } from "../../lib/solving/solver.ts";
 import { note, REPORT } from "./output.ts";
 import { commandLine, QUICKSTART_MODEL, REFERENCE_MODEL } from "./paths.ts";
 

@@ -2,7 +2,7 @@
 // @ts-types="@types/cli-progress"
 import { SingleBar } from "cli-progress";
 import type { BatchEvent, TrainEvent } from "../../lib/training/events.ts";
-import type { EpochRecord } from "../../lib/training/record.ts";
+import type { EpochRecord } from "../../lib/store/record.ts";
 import { counted, duration, note, warn } from "./output.ts";
 import { shortPath } from "./paths.ts";
 

@@ -1,5 +1,5 @@
 /** What `train` and `eval` print. */
-import type { Accuracy, Run, Scores } from "../../lib/training/record.ts";
+import type { Accuracy, Run, Scores } from "../../lib/store/record.ts";
 import { aligned } from "./output.ts";
 
 /** One split's scores, with those of the other splits that were scored. */

@@ -3,7 +3,7 @@ import { DATASET_NAMES, loadDataset, loadProblems } from "../../lib/data/dataset
 import type { Dataset, Problem } from "../../lib/data/problem.ts";
 import { InputError } from "../../lib/support/errors.ts";
 import { didYouMean } from "../../lib/support/suggest.ts";
-import type { Config } from "../../lib/training/config.ts";
+import type { Config } from "../../lib/config/config.ts";
 import { loadSplits } from "../../lib/training/splits.ts";
 import { note, REPORT, warn } from "./output.ts";
 

@@ -2,9 +2,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { resolve } from "node:path";
 import { exists } from "../../lib/support/files.ts";
-import { ARMS } from "../../lib/training/arms.ts";
-import type { Config } from "../../lib/training/config.ts";
-import type { Settings } from "../../lib/training/settings.ts";
+import { ARMS } from "../../lib/config/arms.ts";
+import type { Config } from "../../lib/config/config.ts";
+import type { Settings } from "../../lib/config/settings.ts";
 import { asNumber, asPath, threadsFlag } from "./command.ts";
 
 const COLUMNS = ["text", "equation", "answer", "id"] as const;
@@ -73,7 +73,7 @@ export function withSettingFlags(command: Command): Command {
 
 /** The settings that the user gave. Files are named in full, so that a run finds them from any folder. */
 export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
-  const { readSettings } = await import("../../lib/training/settings.ts");
+  const { readSettings } = await import("../../lib/config/settings.ts");
   const { DATASET_NAMES } = await import("../../lib/data/datasets.ts");
   const stored = flags.config ? await readSettings(flags.config) : {};
   const names = FLAGS.map(([flag]) => new Option(flag).attributeName() as keyof Settings);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Command } from "commander";
-import { resolveConfig } from "../../lib/training/settings.ts";
+import { resolveConfig } from "../../lib/config/settings.ts";
 import { settingsFrom, withSettingFlags } from "./settings.ts";
 
 function parse(...args) {

@@ -1,7 +1,7 @@
 /** Solving many problems without losing any, and what `solve` prints. */
 import type { Problem } from "../../lib/data/problem.ts";
 import { InputError } from "../../lib/support/errors.ts";
-import type { Answer, Solution, Solver } from "../../lib/training/solver.ts";
+import type { Answer, Solution, Solver } from "../../lib/solving/solver.ts";
 import type { Models } from "./models.ts";
 import { aligned } from "./output.ts";
 

@@ -1,7 +1,7 @@
 /** One run, as `train` and `quickstart` make it: with progress shown, and saved on Ctrl-C. */
 import type { TrainEvent } from "../../lib/training/events.ts";
-import type { Run } from "../../lib/training/record.ts";
-import { resolveConfig, type Settings } from "../../lib/training/settings.ts";
+import type { Run } from "../../lib/store/record.ts";
+import { resolveConfig, type Settings } from "../../lib/config/settings.ts";
 import { train } from "../../lib/training/train.ts";
 import { note, warn } from "./output.ts";
 import { shortPath } from "./paths.ts";

@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { loadProblems } from "../../lib/data/datasets.ts";
-import { writeMiniatureEncoder } from "../../lib/model/pretrained/miniature.ts";
+import { writeMiniatureEncoder } from "../../lib/model/encoders/pretrained/miniature.ts";
 import { jupyterVariables } from "./jupyter.ts";
 import { readNotebook, withSettings } from "./notebook.ts";
 

@@ -15,7 +15,7 @@ import {
 } from "../../lib/study/running/schedule.ts";
 import { submit } from "../../lib/study/running/slurm.ts";
 import { InputError, KitError } from "../../lib/support/errors.ts";
-import { resolveConfig, type Settings } from "../../lib/training/settings.ts";
+import { resolveConfig, type Settings } from "../../lib/config/settings.ts";
 import { counted, note, printResult, REPORT } from "../cli/output.ts";
 import { commandLine, shortPath } from "../cli/paths.ts";
 import { settingsFrom } from "../cli/settings.ts";

@@ -1,6 +1,6 @@
 /** The flags of the commands that run a plan. */
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { ArmName } from "../../lib/training/arms.ts";
+import type { ArmName } from "../../lib/config/arms.ts";
 import { asCount, asNumber, asPath, defineCommand, jsonFlag } from "../cli/command.ts";
 import { type SettingFlags, withSettingFlags } from "../cli/settings.ts";
 

@@ -1,14 +1,14 @@
 /** An encoder and the tree decoder together. A model is a description; its weights come with each pass. */
 import * as tf from "@tensorflow/tfjs";
 import { batchOf } from "./batch.ts";
-import { type BeamOptions, beamSearch, type Decoded } from "./beam.ts";
-import { Decoder, decoderLayout } from "./decoder.ts";
+import { type BeamOptions, beamSearch, type Decoded } from "./decoders/tree/beam.ts";
+import { Decoder, decoderLayout } from "./decoders/tree/decoder.ts";
 import { type Example, type LabelledExample, type QuantityEmbedding, quantityRowCount } from "./example.ts";
 import { NO_NOISE, type Pass } from "./pass.ts";
-import type { Architecture } from "./pretrained/architecture.ts";
-import { encodeRecurrent, recurrentLayout, type RecurrentShape } from "./recurrent.ts";
-import { teacherForce } from "./teacher_forcing.ts";
-import { encodeTransformer, transformerLayout } from "./transformer.ts";
+import type { Architecture } from "./encoders/pretrained/architecture.ts";
+import { encodeRecurrent, recurrentLayout, type RecurrentShape } from "./encoders/recurrent.ts";
+import { teacherForce } from "./decoders/tree/teacher_forcing.ts";
+import { encodeTransformer, transformerLayout } from "./encoders/transformer.ts";
 import type { Layout, Weights } from "./weights.ts";
 
 export interface Model {

@@ -3,7 +3,7 @@ import type * as tf from "@tensorflow/tfjs";
 import { Random } from "../support/random.ts";
 import { gated } from "../tensor/ops/activations.ts";
 import { linear } from "../tensor/ops/linear.ts";
-import type { HostTensor } from "../tensor/safetensors.ts";
+import type { HostTensor } from "../tensor/files/safetensors.ts";
 
 /** A network is its weights, by name. The sub-network is the same model given other weights. */
 export type Weights = (name: string) => tf.Tensor;

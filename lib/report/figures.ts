@@ -3,7 +3,7 @@ import type { Data, Layout } from "plotly.js-dist-min";
 import type { Result } from "../study/results.ts";
 import type { Study } from "../study/studies.ts";
 import { ARM_NAMES, describeVariation } from "../study/variations.ts";
-import type { EpochRecord } from "../training/record.ts";
+import type { EpochRecord } from "../store/record.ts";
 import { DataFrame } from "./danfo.ts";
 import { rounded, scoreOf } from "./score.ts";
 import { contrastsOf } from "./tables/ablation.ts";

@@ -4,8 +4,9 @@ import type { ProbedProblem } from "../study/probes/file.ts";
 import type { Result } from "../study/results.ts";
 import type { Outcome, Sample } from "../study/statistics/sample.ts";
 import { resultsOf, type Study } from "../study/studies.ts";
-import type { Config } from "../training/config.ts";
-import type { NetworkName, Prediction } from "../training/record.ts";
+import type { Config } from "../config/config.ts";
+import type { NetworkName } from "../method/networks.ts";
+import type { Prediction } from "../store/record.ts";
 import { NETWORK_TITLES, testSplitOf } from "./words.ts";
 
 /** One network of one variation in a study. */

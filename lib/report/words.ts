@@ -1,8 +1,8 @@
 /** The names and phrases that all tables share. */
 import type { Study } from "../study/studies.ts";
-import type { ArmName } from "../training/arms.ts";
-import type { Config } from "../training/config.ts";
-import type { NetworkName } from "../training/record.ts";
+import type { ArmName } from "../config/arms.ts";
+import type { Config } from "../config/config.ts";
+import type { NetworkName } from "../method/networks.ts";
 
 export const ARM_TITLES: Readonly<Record<ArmName, string>> = {
   "scr": "SCR",

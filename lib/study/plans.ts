@@ -2,9 +2,9 @@
 import { foldsOf } from "../data/datasets.ts";
 import { InputError } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
-import type { ArmName } from "../training/arms.ts";
-import type { Config } from "../training/config.ts";
-import { resolveConfig, type Settings } from "../training/settings.ts";
+import type { ArmName } from "../config/arms.ts";
+import type { Config } from "../config/config.ts";
+import { resolveConfig, type Settings } from "../config/settings.ts";
 import { ARM_NAMES, asArm, EMBEDDINGS, GRIDS, sweepPoint, type SweptSetting } from "./variations.ts";
 
 /**

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { resolveConfig } from "../training/settings.ts";
+import { resolveConfig } from "../config/settings.ts";
 import { planAblation, planCrossValidation, planSweep, planTables, withSeeds } from "./plans.ts";
 import { describeVariation } from "./variations.ts";
 

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { FormatError, InputError } from "../support/errors.ts";
 import { exists, statOrNull, writeAtomically } from "../support/files.ts";
-import { readPredictions, readRun } from "../training/folder.ts";
-import type { Prediction, Run } from "../training/record.ts";
+import { readPredictions, readRun } from "../store/folder.ts";
+import type { Prediction, Run } from "../store/record.ts";
 import { type Probes, PROBES_FILE, readProbes } from "./probes/file.ts";
 
 /** Where runs and tables go, under the current folder, unless the caller names another place. */

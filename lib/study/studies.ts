@@ -1,9 +1,9 @@
 /** Sorts any heap of results into studies, so that no table sets unlike runs side by side. */
 import { basename } from "node:path";
-import type { Config } from "../training/config.ts";
-import { decisiveSettings, METHOD_REVISION } from "../training/identity.ts";
-import { PRESETS } from "../training/presets.ts";
-import { resolveConfig } from "../training/settings.ts";
+import type { Config } from "../config/config.ts";
+import { decisiveSettings, METHOD_REVISION } from "../config/identity.ts";
+import { PRESETS } from "../config/presets.ts";
+import { resolveConfig } from "../config/settings.ts";
 import type { Result } from "./results.ts";
 import { ARM_NAMES, asArm, sweepPoint } from "./variations.ts";
 

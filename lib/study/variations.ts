@@ -1,7 +1,7 @@
 /** How an experiment varies a base config. Plans and tables both go through here, so they cannot disagree. */
-import { type ArmName, ARMS } from "../training/arms.ts";
-import type { Config } from "../training/config.ts";
-import { PRESETS } from "../training/presets.ts";
+import { type ArmName, ARMS } from "../config/arms.ts";
+import type { Config } from "../config/config.ts";
+import { PRESETS } from "../config/presets.ts";
 
 /** In the order of Table 4. */
 export const ARM_NAMES = Object.keys(ARMS) as readonly ArmName[];

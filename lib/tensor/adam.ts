@@ -1,6 +1,6 @@
 /** Adam and AdamW, as PyTorch defines them. */
 import * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel } from "./native.ts";
+import { hasKernels, kernel } from "./backends/tensorflow/native.ts";
 import { put, type Tensors } from "./tensors.ts";
 
 const [BETA1, BETA2, EPSILON] = [0.9, 0.999, 1e-8];

@@ -1,10 +1,10 @@
 /** Chooses, sets up and starts the backend that all tensors live on. docs/setup.md describes the routes. */
 import { InputError, KitError, messageOf, SetupError } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
-import { buildKernels } from "./setup/kernels.ts";
+import { buildKernels } from "./backends/tensorflow/build_kernels.ts";
 import { wantsCuda } from "./setup/machine.ts";
-import type { Progress } from "./setup/progress.ts";
-import { install, type Installation, useNamedFolder } from "./setup/routes.ts";
+import type { Reporter } from "./setup/reporter.ts";
+import { install, type Installation, useNamedFolder } from "./backends/tensorflow/routes.ts";
 
 /** The backend in use. */
 export interface Backend {
@@ -19,7 +19,7 @@ export interface Backend {
   warnings: string[];
 }
 
-export interface BackendOptions extends Progress {
+export interface BackendOptions extends Reporter {
   /** CPU threads: by default `SCR_THREADS`, else one for each core. */
   threads?: number;
 }
@@ -45,13 +45,13 @@ function threadCount(given: number | undefined): number {
 }
 
 /** The kernels only save time, so the kit goes on without them. */
-async function kernelsFor({ library, origin }: Installation, progress: Progress): Promise<string | null> {
+async function kernelsFor({ library, origin }: Installation, reporter: Reporter): Promise<string | null> {
   const isWanted = choiceOf("SCR_KERNELS", ["on", "off"]) !== "off" && origin !== "conda-forge (CUDA)";
   if (!isWanted || !library) return null;
   try {
-    return await buildKernels(library, progress);
+    return await buildKernels(library, reporter);
   } catch (error) {
-    progress.onWarning?.(
+    reporter.onWarning?.(
       `The fused CPU kernels could not be built, so training is slower. ${messageOf(error)}\n` +
         `Set CXX to a C++17 compiler, or SCR_KERNELS=off to stop trying.`,
     );
@@ -60,19 +60,19 @@ async function kernelsFor({ library, origin }: Installation, progress: Progress)
 }
 
 /** Native TensorFlow, or null where the kit is to run on WASM. */
-async function findNative(progress: Progress): Promise<Installation | null> {
+async function findNative(reporter: Reporter): Promise<Installation | null> {
   const wanted = choiceOf("SCR_BACKEND", ["tensorflow", "wasm"]);
   if (wanted === "wasm") return null;
   choiceOf("SCR_INSTALLER", ["on", "off"]);
   const named = Deno.env.get("SCR_LIBTENSORFLOW");
-  if (named) return useNamedFolder(named, progress);
+  if (named) return useNamedFolder(named, reporter);
   try {
-    return await install(progress);
+    return await install(reporter);
   } catch (error) {
     if (!(error instanceof KitError)) throw error;
     const why = `Native TensorFlow could not be set up.\n${error.message}\n`;
     if (wanted === "tensorflow") throw new SetupError(why + HOW_TO_MEND, { cause: error });
-    progress.onWarning?.(
+    reporter.onWarning?.(
       `${why}The kit runs on WebAssembly instead, which trains over ten times more slowly. ${HOW_TO_MEND} ` +
         `SCR_BACKEND=wasm stays on WebAssembly without this message.`,
     );
@@ -83,7 +83,7 @@ async function findNative(progress: Progress): Promise<Installation | null> {
 async function start(options: BackendOptions): Promise<Backend> {
   const threads = threadCount(options.threads);
   const warnings: string[] = [];
-  const progress: Progress = {
+  const reporter: Reporter = {
     onStatus: options.onStatus,
     onWarning(message: string): void {
       warnings.push(message);
@@ -91,16 +91,16 @@ async function start(options: BackendOptions): Promise<Backend> {
     },
   };
 
-  const native = await findNative(progress);
+  const native = await findNative(reporter);
   if (!native) {
-    await (await import("./setup/wasm.ts")).loadWasm();
+    await (await import("./backends/wasm.ts")).loadWasm();
     return { backend: "wasm", device: "cpu", kernels: false, threads: 1, libtensorflow: null, warnings };
   }
   const { binding, wraps, origin, library } = native;
-  const files = { binding, wraps, threads, kernels: await kernelsFor(native, progress) };
-  const { gpu, kernels } = await (await import("./native.ts")).loadNative(files);
+  const files = { binding, wraps, threads, kernels: await kernelsFor(native, reporter) };
+  const { gpu, kernels } = await (await import("./backends/tensorflow/native.ts")).loadNative(files);
   if (!gpu && origin !== "conda-forge" && await wantsCuda()) {
-    progress.onWarning?.(
+    reporter.onWarning?.(
       `The libtensorflow from ${origin} sees no GPU, so the kit runs on the CPU. It needs a CUDA build that ` +
         `suits the card and its driver: TF_CPP_MIN_LOG_LEVEL=0 shows what it lacks. ` +
         `CUDA_VISIBLE_DEVICES=-1 chooses the CPU.`,

@@ -1,6 +1,6 @@
 /** Named tensors that live until they are disposed: weights, masks, the optimiser's moments. */
 import * as tf from "@tensorflow/tfjs";
-import type { HostTensor } from "./safetensors.ts";
+import type { HostTensor } from "./files/safetensors.ts";
 
 export type Tensors = Map<string, tf.Tensor>;
 

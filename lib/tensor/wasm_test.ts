@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 
-const SUITES = ["./ops/ops_test.ts", "../model/model_test.ts", "../training/step_test.ts"];
+const SUITES = ["./ops/ops_test.ts", "../model/model_test.ts", "../method/step_test.ts"];
 
 // A process has one backend, so the suites run again in a process of their own.
 Deno.test("the ops, the model and the step pass their tests on WASM too", async () => {

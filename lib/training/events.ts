@@ -1,6 +1,6 @@
 import type { Callbacks } from "../data/problem.ts";
-import type { Idea } from "./idea.ts";
-import type { DataSummary, EpochRecord } from "./record.ts";
+import type { Idea } from "../method/idea.ts";
+import type { DataSummary, EpochRecord } from "../store/record.ts";
 
 /** What `train` reports as it goes. */
 export type TrainEvent =

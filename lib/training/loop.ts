@@ -3,14 +3,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Problem } from "../data/problem.ts";
 import type { LabelledExample } from "../model/example.ts";
 import { Random } from "../support/random.ts";
-import type { Trained } from "./checkpoint.ts";
-import { evaluate } from "./evaluation.ts";
+import type { Trained } from "../store/checkpoint.ts";
+import { evaluate } from "../solving/evaluation.ts";
 import type { TrainEvent } from "./events.ts";
-import type { Learner } from "./learner.ts";
-import { closeEpoch, type Progress } from "./progress.ts";
-import type { PerNetwork } from "./record.ts";
+import type { Learner } from "../method/learner.ts";
+import { closeEpoch, type Progress } from "../store/progress.ts";
+import type { PerNetwork } from "../method/networks.ts";
 import { ratesAt } from "./schedule.ts";
-import { trainStep } from "./step.ts";
+import { trainStep } from "../method/step.ts";
 
 export interface Course {
   readonly trained: Trained;

@@ -3,14 +3,14 @@ import type { Callbacks, Dataset } from "../data/problem.ts";
 import { chooseConstants, targetOf } from "../data/target.ts";
 import { exampleOf, type LabelledExample } from "../model/example.ts";
 import { type Model, tokenCapacity } from "../model/model.ts";
-import { checkCoverage } from "../model/pretrained/coverage.ts";
-import { loadPretrained } from "../model/pretrained/load.ts";
+import { checkCoverage } from "../model/encoders/pretrained/coverage.ts";
+import { loadPretrained } from "../model/encoders/pretrained/load.ts";
 import type { Tokenizer } from "../model/tokenizer.ts";
 import { buildVocabulary } from "../model/vocabulary.ts";
 import { InputError } from "../support/errors.ts";
-import type { Config } from "./config.ts";
-import type { PretrainedWeights } from "./networks.ts";
-import type { DataSummary } from "./record.ts";
+import type { Config } from "../config/config.ts";
+import type { PretrainedWeights } from "../method/networks.ts";
+import type { DataSummary } from "../store/record.ts";
 
 /** A model that has no weights yet. */
 export interface Design {

@@ -5,18 +5,18 @@ import { targetOf } from "../data/target.ts";
 import type { Expression, Operator } from "../expression/tree.ts";
 import { exampleOf, type LabelledExample } from "../model/example.ts";
 import { layoutOf, type Model } from "../model/model.ts";
-import { architectureOf } from "../model/pretrained/architecture.ts";
+import { architectureOf } from "../model/encoders/pretrained/architecture.ts";
 import type { Tokenizer } from "../model/tokenizer.ts";
 import { startBackend } from "../tensor/backend.ts";
-import { type HostTensor, openSafetensors, type WeightFile } from "../tensor/safetensors.ts";
+import { type HostTensor, openSafetensors, type WeightFile } from "../tensor/files/safetensors.ts";
 import { put, type Tensors, upload } from "../tensor/tensors.ts";
 import { assertClose } from "../tensor/testing.ts";
-import type { Config } from "./config.ts";
-import { Learner } from "./learner.ts";
-import { Networks } from "./networks.ts";
-import type { NetworkName } from "./record.ts";
-import { resolveConfig } from "./settings.ts";
-import { trainStep } from "./step.ts";
+import type { Config } from "../config/config.ts";
+import { Learner } from "../method/learner.ts";
+import { Networks } from "../method/networks.ts";
+import type { NetworkName } from "../method/networks.ts";
+import { resolveConfig } from "../config/settings.ts";
+import { trainStep } from "../method/step.ts";
 
 await startBackend();
 

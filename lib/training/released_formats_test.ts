@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { assertClose } from "../tensor/testing.ts";
-import { readPredictions, readRun } from "./folder.ts";
-import { runName } from "./identity.ts";
-import { readSettings, resolveConfig } from "./settings.ts";
-import { loadSolver } from "./solver.ts";
+import { readPredictions, readRun } from "../store/folder.ts";
+import { runName } from "../config/identity.ts";
+import { readSettings, resolveConfig } from "../config/settings.ts";
+import { loadSolver } from "../solving/solver.ts";
 import { scratch } from "./testdata/runs.ts";
 import { train } from "./train.ts";
 

@@ -1,12 +1,12 @@
 /** What is measured and recorded when training ends. */
 import { parameterCount } from "../model/model.ts";
 import { Interrupted } from "./errors.ts";
-import { evaluate } from "./evaluation.ts";
-import { writeResults } from "./folder.ts";
-import { METHOD_REVISION } from "./identity.ts";
-import { neverLearned } from "./progress.ts";
-import { sparsityOf } from "./pruning.ts";
-import type { Environment, Prediction, Run, RunRecord, Scores } from "./record.ts";
+import { evaluate } from "../solving/evaluation.ts";
+import { writeResults } from "../store/folder.ts";
+import { METHOD_REVISION } from "../config/identity.ts";
+import { neverLearned } from "../store/progress.ts";
+import { sparsityOf } from "../method/pruning.ts";
+import type { Environment, Prediction, Run, RunRecord, Scores } from "../store/record.ts";
 import type { Job, Session } from "./session.ts";
 
 function sparsityWarnings(sparsity: Record<string, number>): string[] {

@@ -1,5 +1,5 @@
-import type { Config } from "./config.ts";
-import type { Rates } from "./learner.ts";
+import type { Config } from "../config/config.ts";
+import type { Rates } from "../method/learner.ts";
 
 /** The learning rates for batch `number`, from 0, of a run with `perEpoch` batches in each epoch. */
 export function ratesAt(config: Config, number: number, perEpoch: number): Rates {

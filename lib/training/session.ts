@@ -6,18 +6,18 @@ import type { LabelledExample } from "../model/example.ts";
 import { parameterCount } from "../model/model.ts";
 import { FormatError, InputError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
-import { isOutOfTensorIds } from "../tensor/native.ts";
-import { openCheckpoint, saveCheckpoint, type Trained } from "./checkpoint.ts";
-import type { Config } from "./config.ts";
+import { isOutOfTensorIds } from "../tensor/backends/tensorflow/native.ts";
+import { openCheckpoint, saveCheckpoint, type Trained } from "../store/checkpoint.ts";
+import type { Config } from "../config/config.ts";
 import { Interrupted } from "./errors.ts";
 import { callbacksOf, type TrainOptions } from "./events.ts";
-import { CHECKPOINT, writeConfig, writeHistory } from "./folder.ts";
-import { Learner } from "./learner.ts";
+import { CHECKPOINT, writeConfig, writeHistory } from "../store/folder.ts";
+import { Learner } from "../method/learner.ts";
 import { trainingLoop } from "./loop.ts";
-import { Networks } from "./networks.ts";
+import { Networks } from "../method/networks.ts";
 import { designModel, prepareExamples } from "./prepare.ts";
-import type { Progress } from "./progress.ts";
-import type { DataSummary } from "./record.ts";
+import type { Progress } from "../store/progress.ts";
+import type { DataSummary } from "../store/record.ts";
 
 /** A run to do. */
 export interface Job extends TrainOptions {

@@ -6,12 +6,12 @@ import { codeVersion } from "../support/version.ts";
 import { startBackend } from "../tensor/backend.ts";
 import { RunInUse } from "./errors.ts";
 import { callbacksOf, type TrainOptions } from "./events.ts";
-import { checkFolder, readRun } from "./folder.ts";
-import { runName } from "./identity.ts";
-import type { Run } from "./record.ts";
+import { checkFolder, readRun } from "../store/folder.ts";
+import { runName } from "../config/identity.ts";
+import type { Run } from "../store/record.ts";
 import { finish } from "./results.ts";
 import { type Job, openSession, otherRunError, trainAndSave } from "./session.ts";
-import { resolveConfig, type Settings } from "./settings.ts";
+import { resolveConfig, type Settings } from "../config/settings.ts";
 import { loadSplits } from "./splits.ts";
 
 async function finishedRun({ name, config, folder }: Job): Promise<Run | null> {

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import * as tf from "@tensorflow/tfjs";
-import { writeMiniatureEncoder } from "../model/pretrained/miniature.ts";
+import { writeMiniatureEncoder } from "../model/encoders/pretrained/miniature.ts";
 import { tryLock } from "../support/lock.ts";
-import { readPredictions, readRun } from "./folder.ts";
-import { guessingLoss, neverLearned } from "./progress.ts";
-import { resolveConfig } from "./settings.ts";
-import { loadSolver } from "./solver.ts";
+import { readPredictions, readRun } from "../store/folder.ts";
+import { guessingLoss, neverLearned } from "../store/progress.ts";
+import { resolveConfig } from "../config/settings.ts";
+import { loadSolver } from "../solving/solver.ts";
 import { loadSplits } from "./splits.ts";
 import { contentsOf, scratch, tensorsIn } from "./testdata/runs.ts";
 import { train } from "./train.ts";

@@ -1,8 +1,8 @@
 /** Figures of data, masks and hidden states. */
 import type { Data } from "plotly.js-dist-min";
-import type { Matrix } from "../../training/anatomy.ts";
-import type { EncoderInspection } from "../../training/encoder_inspection.ts";
-import type { Run } from "../../training/record.ts";
+import type { Matrix } from "../../solving/anatomy.ts";
+import type { EncoderInspection } from "../../solving/encoder_inspection.ts";
+import type { Run } from "../../store/record.ts";
 import type { Plot } from "../types.ts";
 import { plotLabel } from "../words.ts";
 import { AMBER, BLUE, BLUES, plotOf } from "./plot.ts";

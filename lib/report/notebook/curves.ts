@@ -1,6 +1,6 @@
 /** The curves of one run. */
 import type { Data, Layout } from "plotly.js-dist-min";
-import type { EpochRecord } from "../../training/record.ts";
+import type { EpochRecord } from "../../store/record.ts";
 import { NETWORK_TITLES } from "../words.ts";
 import type { Plot } from "../types.ts";
 import { AMBER, BLUE, GREEN, plotOf } from "./plot.ts";

@@ -1,5 +1,5 @@
 /** Rows, frames and the report's tables, as HTML. */
-import type { Run } from "../../training/record.ts";
+import type { Run } from "../../store/record.ts";
 import { comparisonGrids, type Grid, NOTHING } from "../render/common.ts";
 import type { Block, Cell, Table } from "../types.ts";
 import { bracketed, count, NETWORK_TITLES, points } from "../words.ts";

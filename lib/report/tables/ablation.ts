@@ -1,7 +1,7 @@
 /** Table 4, with the controls that the paper lacks, and the quantity embeddings. */
 import { resultsOf, type Study } from "../../study/studies.ts";
 import { ARM_NAMES, asArm, EMBEDDINGS } from "../../study/variations.ts";
-import type { ArmName } from "../../training/arms.ts";
+import type { ArmName } from "../../config/arms.ts";
 import { comparison, measuredBlock } from "../block.ts";
 import { accuracy, mainSubject, type Measure, probed, type Subject, subjectsOf } from "../measure.ts";
 import type { Block, ComparisonRow, Table } from "../types.ts";

@@ -2,7 +2,7 @@
 import { foldsOf } from "../../data/datasets.ts";
 import type { Study } from "../../study/studies.ts";
 import { ARM_NAMES, asArm } from "../../study/variations.ts";
-import type { ArmName } from "../../training/arms.ts";
+import type { ArmName } from "../../config/arms.ts";
 import { comparison, measuredBlock } from "../block.ts";
 import { accuracy, extraSplits, FIVE_FOLD, type Measure, type Subject, subjectsOf } from "../measure.ts";
 import type { Block, Table } from "../types.ts";

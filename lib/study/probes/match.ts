@@ -5,7 +5,7 @@ import { evaluateExpression } from "../../expression/evaluate.ts";
 import { parseExpression } from "../../expression/parse.ts";
 import type { Expression } from "../../expression/tree.ts";
 import { Random } from "../../support/random.ts";
-import type { Prediction } from "../../training/record.ts";
+import type { Prediction } from "../../store/record.ts";
 import type { Match } from "./file.ts";
 
 const TRIALS = 8;

@@ -4,9 +4,10 @@ import type { Problem } from "../../data/problem.ts";
 import { fingerprintOf } from "../../data/splits.ts";
 import { InputError } from "../../support/errors.ts";
 import { Random } from "../../support/random.ts";
-import { readPredictions, readRun } from "../../training/folder.ts";
-import type { NetworkName, Prediction } from "../../training/record.ts";
-import type { Solver } from "../../training/solver.ts";
+import { readPredictions, readRun } from "../../store/folder.ts";
+import type { NetworkName } from "../../method/networks.ts";
+import type { Prediction } from "../../store/record.ts";
+import type { Solver } from "../../solving/solver.ts";
 import { loadSplits } from "../../training/splits.ts";
 import type { Notices } from "../results.ts";
 import { type Familiarity, familiarityFrom } from "./familiarity.ts";
@@ -76,7 +77,7 @@ export async function probeRun(folder: string, notices: Notices = {}): Promise<P
   const probes: Probes = { corpus, shortcut: familiarity.shortcut, splits: {} };
 
   if (record.scores.test) {
-    using solver = await (await import("../../training/solver.ts")).loadSolver(folder, notices);
+    using solver = await (await import("../../solving/solver.ts")).loadSolver(folder, notices);
     const predictions = await readPredictions(folder);
     const train = new Random("probe").shuffled(data.train).slice(0, TRAINING_SAMPLE);
     for (const [split, problems] of Object.entries({ train, test: data.test, ...data.extraTests })) {

@@ -1,6 +1,6 @@
 /** How long runs will take: a count of their arithmetic, corrected by the times of like runs where there are any. */
-import type { Config } from "../../training/config.ts";
-import type { RunRecord } from "../../training/record.ts";
+import type { Config } from "../../config/config.ts";
+import type { RunRecord } from "../../store/record.ts";
 import type { Hardware } from "./hardware.ts";
 
 /** A typical problem, and a base-size transformer. */

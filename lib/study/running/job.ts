@@ -1,9 +1,9 @@
 /** One run of a plan, in whichever process it falls to. */
 import { KitError, messageOf } from "../../support/errors.ts";
-import type { Config } from "../../training/config.ts";
+import type { Config } from "../../config/config.ts";
 import { Interrupted, RunInUse } from "../../training/errors.ts";
 import type { TrainEvent } from "../../training/events.ts";
-import type { Idea } from "../../training/idea.ts";
+import type { Idea } from "../../method/idea.ts";
 import { probeRun } from "../probes/probe.ts";
 import type { Notices } from "../results.ts";
 

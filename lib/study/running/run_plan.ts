@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, KitError } from "../../support/errors.ts";
 import type { TrainEvent } from "../../training/events.ts";
-import type { Idea } from "../../training/idea.ts";
+import type { Idea } from "../../method/idea.ts";
 import type { Plan } from "../plans.ts";
 import { DEFAULT_OUT, type Notices } from "../results.ts";
 import { localHardware, shareOf } from "./hardware.ts";

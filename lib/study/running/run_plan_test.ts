@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { tryLock } from "../../support/lock.ts";
-import { resolveConfig } from "../../training/settings.ts";
+import { resolveConfig } from "../../config/settings.ts";
 import { readResults } from "../results.ts";
 import { madeUp, scratch } from "../testdata/made_up.ts";
 import { estimateRun, wallSeconds } from "./estimate.ts";

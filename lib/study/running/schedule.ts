@@ -2,10 +2,10 @@
 import { join, resolve } from "node:path";
 import { DownloadError, FormatError, InputError } from "../../support/errors.ts";
 import { exists, statOrNull } from "../../support/files.ts";
-import type { Config } from "../../training/config.ts";
-import { readHistory, readRun } from "../../training/folder.ts";
-import { runName } from "../../training/identity.ts";
-import { resolveConfig } from "../../training/settings.ts";
+import type { Config } from "../../config/config.ts";
+import { readHistory, readRun } from "../../store/folder.ts";
+import { runName } from "../../config/identity.ts";
+import { resolveConfig } from "../../config/settings.ts";
 import { loadSplits } from "../../training/splits.ts";
 import type { Plan } from "../plans.ts";
 import { PROBES_FILE } from "../probes/file.ts";

@@ -1,8 +1,8 @@
 // Results that no model produced, with outcomes that a test chooses.
 import { join } from "node:path";
-import { writeConfig, writeResults } from "../../training/folder.ts";
-import { METHOD_REVISION, runName } from "../../training/identity.ts";
-import { resolveConfig } from "../../training/settings.ts";
+import { writeConfig, writeResults } from "../../store/folder.ts";
+import { METHOD_REVISION, runName } from "../../config/identity.ts";
+import { resolveConfig } from "../../config/settings.ts";
 import { writeProbes } from "../probes/file.ts";
 
 /** By default the first 60 of each split's 100 problems are right. `probe` gives a problem's probed fields. */

@@ -1,5 +1,5 @@
 import * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel } from "../native.ts";
+import { hasKernels, kernel } from "../backends/tensorflow/native.ts";
 import { record } from "../tape.ts";
 
 function fused(name: string, x: tf.Tensor2D): tf.Tensor2D {

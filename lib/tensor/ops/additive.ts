@@ -1,6 +1,6 @@
 /** Additive attention. Query n sees only the rows in `spans[n]`: those of its own problem. */
 import * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel } from "../native.ts";
+import { hasKernels, kernel } from "../backends/tensorflow/native.ts";
 import { asPairs, longestOf, paddedRows, paddingScores, type Span } from "../spans.ts";
 import { record } from "../tape.ts";
 import { linear } from "./linear.ts";

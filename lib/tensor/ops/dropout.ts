@@ -1,5 +1,5 @@
 import * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel, statelessUniform } from "../native.ts";
+import { hasKernels, kernel, statelessUniform } from "../backends/tensorflow/native.ts";
 import { fillUniform, streamOf } from "../philox.ts";
 import { record, unrecorded } from "../tape.ts";
 

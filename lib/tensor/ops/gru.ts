@@ -1,5 +1,5 @@
 import * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel } from "../native.ts";
+import { hasKernels, kernel } from "../backends/tensorflow/native.ts";
 import { asPairs, longestOf, type Span } from "../spans.ts";
 import { isRecording, record } from "../tape.ts";
 import { linear } from "./linear.ts";

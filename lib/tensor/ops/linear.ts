@@ -1,5 +1,5 @@
 import * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel } from "../native.ts";
+import { hasKernels, kernel } from "../backends/tensorflow/native.ts";
 import { type Deferred, record, unrecorded } from "../tape.ts";
 import { stack } from "./rows.ts";
 

@@ -1,5 +1,5 @@
 import type * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel } from "../native.ts";
+import { hasKernels, kernel } from "../backends/tensorflow/native.ts";
 import { record, unrecorded } from "../tape.ts";
 
 function apply(x: tf.Tensor, mask: tf.Tensor): tf.Tensor {

@@ -1,5 +1,5 @@
 import type * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel } from "../native.ts";
+import { hasKernels, kernel } from "../backends/tensorflow/native.ts";
 import { record } from "../tape.ts";
 
 /** Gives each row mean 0 and variance 1, then scales and shifts each column. */

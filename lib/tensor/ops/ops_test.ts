@@ -3,7 +3,7 @@ import * as tf from "@tensorflow/tfjs";
 import * as fc from "fast-check";
 import { startBackend } from "../backend.ts";
 import { differentiate } from "../gradients.ts";
-import { hasKernels, statelessUniform, withoutKernels } from "../native.ts";
+import { hasKernels, statelessUniform, withoutKernels } from "../backends/tensorflow/native.ts";
 import { fillUniform, streamOf } from "../philox.ts";
 import { IMPOSSIBLE, spansOf } from "../spans.ts";
 import { assertClose, randomTensor } from "../testing.ts";

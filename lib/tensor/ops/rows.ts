@@ -1,6 +1,6 @@
 /** Ops that only move rows and columns about. */
 import * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel } from "../native.ts";
+import { hasKernels, kernel } from "../backends/tensorflow/native.ts";
 import { spansOf } from "../spans.ts";
 import { type Deferred, record, unrecorded } from "../tape.ts";
 

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { messageOf, SetupError } from "../../support/errors.ts";
 import { condaEnvironment } from "./conda.ts";
-import type { Library } from "./library.ts";
-import type { Progress } from "./progress.ts";
+import type { Library } from "../backends/tensorflow/library.ts";
+import type { Reporter } from "./reporter.ts";
 import { findTool, runTool } from "./tools.ts";
 
 /** Source files: their texts by name. */
@@ -22,11 +22,11 @@ export function findCompiler(): string | null {
   return findTool(Deno.env.get("CXX") || "c++", "c++", "g++", "clang++");
 }
 
-async function installCompiler(progress: Progress): Promise<string> {
+async function installCompiler(reporter: Reporter): Promise<string> {
   const [tool, name] = Deno.build.os === "darwin" ? ["clang++", "clangxx"] : ["g++", "gxx"];
   try {
     const request = { name: "compiler", title: "a C++ compiler", packages: [name] };
-    return join(await condaEnvironment(request, progress), "bin", tool);
+    return join(await condaEnvironment(request, reporter), "bin", tool);
   } catch (error) {
     throw new SetupError(`There is no C++ compiler, and none could be installed. ${messageOf(error)}`, {
       cause: error,
@@ -46,9 +46,9 @@ export interface Compilation {
 /** Builds one shared library, which finds libtensorflow by itself when it is loaded. */
 export async function compile(
   { sources, flags, library, folder, output }: Compilation,
-  progress: Progress,
+  reporter: Reporter,
 ): Promise<void> {
-  const compiler = findCompiler() ?? await installCompiler(progress);
+  const compiler = findCompiler() ?? await installCompiler(reporter);
   for (const [name, text] of Object.entries(sources)) await Deno.writeTextFile(join(folder, name), text);
   const units = Object.keys(sources).filter((name) => name.endsWith(".cc"));
   // An old-style rpath, unlike a runpath, also serves the libraries that libtensorflow itself needs.

@@ -1,7 +1,7 @@
 /** Packages from conda-forge, in environments of the kit's own. The user's environments are left alone. */
 import { join } from "node:path";
 import { SetupError } from "../../support/errors.ts";
-import type { Progress } from "./progress.ts";
+import type { Reporter } from "./reporter.ts";
 import { buildOnce, findBuilt, keyOf } from "./store.ts";
 import { findTool, runTool } from "./tools.ts";
 
@@ -28,16 +28,16 @@ export async function isInstalled({ name, packages }: CondaRequest): Promise<boo
 /** The prefix of an environment that holds these packages. It is installed on first use. */
 export async function condaEnvironment(
   { name, title, packages }: CondaRequest,
-  progress: Progress = {},
+  reporter: Reporter = {},
 ): Promise<string> {
   const folder = await buildOnce(keyOf(name, packages), async (folder) => {
     const conda = findConda();
     if (!conda) throw new SetupError("There is no micromamba, mamba or conda on the PATH.");
-    progress.onStatus?.(`Installing ${title} from conda-forge (once)`);
+    reporter.onStatus?.(`Installing ${title} from conda-forge (once)`);
     const options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"];
     await runTool(conda, ["create", ...options, "--prefix", join(folder, "env"), ...packages], {
       minutes: 120,
     });
-  }, progress);
+  }, reporter);
   return join(folder, "env");
 }

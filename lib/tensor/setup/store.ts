@@ -10,7 +10,7 @@ import { join } from "node:path";
 import { messageOf, StorageError } from "../../support/errors.ts";
 import { cachePath, exists, writeAtomically } from "../../support/files.ts";
 import { lock } from "../../support/lock.ts";
-import type { Progress } from "./progress.ts";
+import type { Reporter } from "./reporter.ts";
 
 /** A name such as `binding-3f9a1c0b7d2e`, which changes with any of `inputs`. */
 export function keyOf(kind: string, ...inputs: readonly unknown[]): string {
@@ -33,7 +33,7 @@ async function discard(path: string): Promise<void> {
 export async function buildOnce(
   key: string,
   build: (folder: string) => Promise<void>,
-  { onStatus }: Progress = {},
+  { onStatus }: Reporter = {},
 ): Promise<string> {
   const earlier = await findBuilt(key);
   if (earlier) return earlier;

@@ -1,6 +1,6 @@
 /** What tests of whole runs share. */
 import { join } from "node:path";
-import { openSafetensors } from "../../tensor/safetensors.ts";
+import { openSafetensors } from "../../tensor/files/safetensors.ts";
 
 /** A temporary folder that goes away with `using`. */
 export function scratch(): Disposable & { at(...parts: string[]): string } {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { KitError } from "../../../support/errors.ts";
 import { findCompiler } from "../compiler.ts";
-import { install, useNamedFolder } from "../routes.ts";
+import { install, useNamedFolder } from "../../backends/tensorflow/routes.ts";
 
 async function findReal() {
   if (Deno.env.get("SCR_BACKEND") === "wasm" || Deno.build.os === "windows") return null;

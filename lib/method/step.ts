@@ -1,0 +1,75 @@
+/** Self-consistent training on one batch: equations 10 and 11 of the paper. */
+import * as tf from "@tensorflow/tfjs";
+import { type Batch, partsOf } from "../model/batch.ts";
+import type { LabelledExample } from "../model/example.ts";
+import { logProbabilities } from "../model/model.ts";
+import { seedOf } from "../support/random.ts";
+import { differentiate } from "../tensor/gradients.ts";
+import { retain, unrecorded } from "../tensor/tape.ts";
+import type { Learner, Rates } from "./learner.ts";
+import { consistency, negativeLogLikelihood } from "./losses.ts";
+import type { NetworkName, PerNetwork } from "./networks.ts";
+
+/** The loss, with its likelihood and its divergence as means per node. */
+export interface Losses {
+  loss: number;
+  nll: number;
+  kl: number | null;
+}
+
+/** α is stated for the paper's batch size. The KL term is a sum, so other sizes are scaled to it. */
+const PAPER_BATCH = 16;
+
+/** Each network takes one optimiser step in turn. `number` counts batches from 0, and keys their dropout. */
+export async function trainStep(
+  learner: Learner,
+  examples: readonly LabelledExample[],
+  number: number,
+  rates: Rates,
+): Promise<PerNetwork<Losses>> {
+  const { networks, config, idea } = learner, { alpha, variant } = config;
+  const B = examples.length, N = examples.reduce((sum, { target }) => sum + target.length, 0);
+  const parts = partsOf(examples, config.microBatchSize ?? B), klWeight = alpha * PAPER_BATCH / B;
+
+  async function step(student: NetworkName, peer: NetworkName): Promise<Losses> {
+    /** One teacher-forced pass, with dropout of its own. */
+    function logP(network: NetworkName, batch: Batch<LabelledExample>): tf.Tensor2D {
+      const seed = seedOf(config.seed, "dropout", number, student, network);
+      const noise = { encoder: config.encoderDropout, decoder: config.dropout, seed };
+      return logProbabilities(networks.model, { w: networks.trainingView(network), batch, noise });
+    }
+
+    // The peer's distribution is computed afresh from the present θ, and carries no gradient.
+    if (alpha > 0) networks.beforePass(peer);
+    const logPeer = alpha > 0 ? parts.map((part) => unrecorded(() => logP(peer, part))) : [];
+    const terms: tf.Tensor[] = [];
+
+    // (10, 11) L = (1/N) Σ −log p(y) + α (16/B) Σ ½ [KL(p‖peer) + KL(peer‖p)]
+    function loss(i: number): tf.Scalar {
+      const logStudent = logP(student, parts[i]);
+      const nll = negativeLogLikelihood(logStudent, parts[i].examples.flatMap(({ target }) => target)).sum();
+      const kl = alpha > 0 ? consistency(logStudent, logPeer[i], idea).sum() : tf.scalar(0);
+      terms.push(retain(unrecorded(() => tf.stack([nll, kl]))));
+      return nll.div(N).add(kl.mul(klWeight));
+    }
+
+    try {
+      networks.beforePass(student);
+      for (const i of parts.keys()) {
+        const update = learner.receiver(student, rates, i === parts.length - 1);
+        differentiate(() => loss(i), networks.weights[student], update).dispose();
+      }
+      const sums = await Promise.all(terms.map((term) => term.data()));
+      const [nll, kl] = [0, 1].map((term) => sums.reduce((sum, part) => sum + part[term], 0));
+      return { loss: nll / N + klWeight * kl, nll: nll / N, kl: alpha > 0 ? kl / N : null };
+    } finally {
+      tf.dispose([logPeer, terms]);
+    }
+  }
+
+  const source = (): Promise<Losses> => step("source", "subnetwork");
+  const subnetwork = (): Promise<Losses> => step("subnetwork", "source");
+  if (variant === "single") return { source: await source(), subnetwork: null };
+  if (variant === "released") return { source: await source(), subnetwork: await subnetwork() };
+  return { subnetwork: await subnetwork(), source: await source() };
+}

@@ -1,0 +1,77 @@
+/** The shape of a pretrained encoder, from the `config.json` that comes with it. */
+import { z } from "zod";
+import { InputError } from "../../../support/errors.ts";
+import { MULTILINGUAL_ENCODER } from "./suggested.ts";
+
+const MODEL_TYPES = ["bert", "roberta", "xlm-roberta"] as const;
+
+/** All three families are post-norm transformers with learned positions and the exact GELU. */
+export interface Architecture {
+  readonly modelType: typeof MODEL_TYPES[number];
+  /** Rows of the word embedding. */
+  readonly vocabulary: number;
+  readonly width: number;
+  readonly layers: number;
+  readonly heads: number;
+  /** The width inside each feed-forward block. */
+  readonly feedForward: number;
+  /** Rows of the position embedding. A text may have `positions - positionOffset` tokens. */
+  readonly positions: number;
+  /** The first token's row in the position embedding: 0 for BERT, `pad_token_id + 1` for the others. */
+  readonly positionOffset: number;
+  /** Rows of the token-type embedding. Only the first is used. */
+  readonly types: number;
+  /** Added to the variance in layer normalisation. */
+  readonly epsilon: number;
+}
+
+const count = (most: number): z.ZodInt => z.int().min(1).max(most);
+
+const hubConfigSchema = z.object({
+  // The first BERT checkpoints are older than this key.
+  model_type: z.enum(MODEL_TYPES).default("bert"),
+  vocab_size: count(2 ** 21),
+  hidden_size: count(8192),
+  num_hidden_layers: count(128),
+  num_attention_heads: count(256),
+  intermediate_size: count(65_536),
+  max_position_embeddings: count(65_536).default(512),
+  type_vocab_size: count(256).default(2),
+  layer_norm_eps: z.number().positive().default(1e-12),
+  pad_token_id: z.int().min(0).nullish(),
+  hidden_act: z.enum(["gelu", "gelu_python"]).default("gelu"),
+  position_embedding_type: z.literal("absolute").nullish(),
+  is_decoder: z.literal(false).optional(),
+}).refine((config) => config.hidden_size % config.num_attention_heads === 0, {
+  path: ["num_attention_heads"],
+  message: "expected a divisor of hidden_size",
+});
+
+/**
+ * Reads the parsed `config.json` of the encoder called `name`.
+ *
+ * @throws {InputError} if it describes a network that the kit would compute wrongly.
+ */
+export function architectureOf(json: unknown, name: string): Architecture {
+  const { data: config, error } = hubConfigSchema.safeParse(json);
+  if (error) {
+    const [{ path: [key], message }] = error.issues;
+    const found = key === undefined ? "" : ` has ${String(key)} = ${JSON.stringify(Object(json)[key])}`;
+    throw new InputError(
+      `The config.json of ${name}${found || " is not an object"} (${message}). ` +
+        `Choose a BERT, RoBERTa or XLM-R encoder, such as ${MULTILINGUAL_ENCODER}.`,
+    );
+  }
+  return {
+    modelType: config.model_type,
+    vocabulary: config.vocab_size,
+    width: config.hidden_size,
+    layers: config.num_hidden_layers,
+    heads: config.num_attention_heads,
+    feedForward: config.intermediate_size,
+    positions: config.max_position_embeddings,
+    positionOffset: config.model_type === "bert" ? 0 : (config.pad_token_id ?? 1) + 1,
+    types: config.type_vocab_size,
+    epsilon: config.layer_norm_eps,
+  };
+}

@@ -1,0 +1,81 @@
+/** The paper's encoder: a BERT, RoBERTa or XLM-R. They differ only in sizes and in where positions start. */
+import * as tf from "@tensorflow/tfjs";
+import { gelu } from "../../tensor/ops/activations.ts";
+import { layerNorm } from "../../tensor/ops/norm.ts";
+import { gather } from "../../tensor/ops/rows.ts";
+import { selfAttention } from "../../tensor/ops/self_attention.ts";
+import { sitesOf } from "../batch.ts";
+import { embed, type Encoding } from "../encoding.ts";
+import { dropoutOf, type Pass } from "../pass.ts";
+import type { Architecture } from "./pretrained/architecture.ts";
+import { dense, denseLayout, type Layout, normal } from "../weights.ts";
+
+/** BERT's initial deviation. */
+const SPREAD = 0.02;
+
+export function transformerLayout(shape: Architecture, d: number, ranks: number): Layout {
+  const { width, feedForward } = shape;
+  const normLayout = (name: string): Layout => ({
+    [`${name}.gain`]: { shape: [width], draw: () => 1 },
+    [`${name}.bias`]: { shape: [width], draw: () => 0 },
+  });
+  const layerLayout = (name: string): Layout => ({
+    ...denseLayout(`${name}.qkv`, width, 3 * width),
+    ...denseLayout(`${name}.out`, width, width),
+    ...normLayout(`${name}.attentionNorm`),
+    ...denseLayout(`${name}.up`, width, feedForward),
+    ...denseLayout(`${name}.down`, feedForward, width),
+    ...normLayout(`${name}.outputNorm`),
+  });
+  return Object.assign(
+    {
+      "encoder.word": normal([shape.vocabulary, width], SPREAD),
+      "encoder.quantity": normal([ranks, width], SPREAD),
+      "encoder.position": normal([shape.positions, width], SPREAD),
+      "encoder.type": normal([shape.types, width], SPREAD),
+    },
+    normLayout("encoder.norm"),
+    ...Array.from({ length: shape.layers }, (_, layer) => layerLayout(`encoder.layer${layer}`)),
+    denseLayout("encoder.projection", width, d),
+  );
+}
+
+/** The last layer's hidden states: [tokens, width] */
+export function hiddenStates(
+  { layers, heads, positionOffset, epsilon }: Architecture,
+  pass: Pass,
+): tf.Tensor2D {
+  const { w, noise, batch: { spans, whole } } = pass;
+  const tokens = sitesOf(spans), drop = dropoutOf(pass, "encoder");
+  const D = (place: string, x: tf.Tensor2D): tf.Tensor2D => drop(place, x, tokens);
+  const norm = (name: string, x: tf.Tensor2D): tf.Tensor2D =>
+    layerNorm(x, w(`${name}.gain`), w(`${name}.bias`), epsilon);
+
+  function attention(name: string, x: tf.Tensor2D): tf.Tensor2D {
+    const keep = noise.encoder > 0 ? D(name, tf.fill([tokens.length, heads * whole.longest], 1)) : null;
+    const mixed = selfAttention(dense(w, `${name}.qkv`, x), spans, heads, keep);
+    return norm(`${name}.attentionNorm`, x.add(D(`${name}.out`, dense(w, `${name}.out`, mixed))));
+  }
+
+  function feedForward(name: string, x: tf.Tensor2D): tf.Tensor2D {
+    const wide = gelu(dense(w, `${name}.up`, x)); // [tokens, feedForward]
+    return norm(`${name}.outputNorm`, x.add(D(`${name}.down`, dense(w, `${name}.down`, wide))));
+  }
+
+  let x = tf.tidy(() => {
+    const positions = gather(w("encoder.position"), tokens.map(({ index }) => positionOffset + index));
+    const types = gather(w("encoder.type"), tokens.map(() => 0));
+    return D("embedding", norm("encoder.norm", embed(pass).add(types).add(positions)));
+  });
+  for (let layer = 0; layer < layers; layer++) {
+    const name = `encoder.layer${layer}`;
+    x = tf.tidy(() => feedForward(name, attention(name, x)));
+  }
+  return x;
+}
+
+export function encodeTransformer(shape: Architecture, pass: Pass): Encoding {
+  // hᵢ = W·ReLU(stateᵢ) + b, and the root is h at [CLS].
+  const states = dense(pass.w, "encoder.projection", tf.relu(hiddenStates(shape, pass)));
+  return { states, roots: gather(states, pass.batch.spans.map(({ start }) => start)) };
+}

@@ -1,0 +1,52 @@
+/** Whether a model can be asked a question at all. A refusal is better than a confident guess. */
+import type { Language, Statement } from "../data/problem.ts";
+import { languageOf, readStatement } from "../data/statement.ts";
+import { tokenCapacity } from "../model/model.ts";
+import { QUANTITY } from "../model/tokenizer.ts";
+import { InputError } from "../support/errors.ts";
+import type { Trained } from "../store/checkpoint.ts";
+
+const LANGUAGE_NAMES: Record<Language, string> = { zh: "Chinese", en: "English" };
+
+/** The share of unknown tokens from which the answer comes with a warning. */
+const MANY_UNKNOWN = 0.15;
+
+/** A problem that the model can take, with what its reader should know. Throws an `InputError` otherwise. */
+export function admit(trained: Trained, problem: string | Statement): Statement & { warnings: string[] } {
+  const { languages, tokenizer, networks, reading } = trained;
+  const statement = typeof problem === "string"
+    ? readStatement(problem, reading.typed)
+    : { warnings: [], ...problem };
+  if (statement.quantities.length === 0) {
+    const advice = statement.warnings.length > 0
+      ? statement.warnings.join(" ")
+      : "Write its numbers in digits.";
+    throw new InputError(`The problem has no quantities to compute with. ${advice}`);
+  }
+
+  const language = languageOf(statement.text);
+  const isWordless = !/\p{L}{2}/u.test(statement.text);
+  if (language === null ? !isWordless : !languages.includes(language)) {
+    const found = language ? `is in ${LANGUAGE_NAMES[language]}` : "is in neither Chinese nor English";
+    throw new InputError(
+      `The problem ${found}, and this model was trained on ${
+        languages.map((l) => LANGUAGE_NAMES[l]).join(" and ")
+      }. ` +
+        `Use a run that was trained on the problem's language: the quick start's knows Chinese and English.`,
+    );
+  }
+
+  const tokens = tokenizer.encode(statement), capacity = tokenCapacity(networks.model);
+  if (tokens.length > capacity) {
+    throw new InputError(
+      `The problem has ${tokens.length} tokens, and this encoder reads ${capacity}. Shorten it.`,
+    );
+  }
+  const words = tokens.filter((id) => id !== QUANTITY),
+    unknown = words.filter((id) => id === tokenizer.unknown);
+  if (unknown.length < MANY_UNKNOWN * words.length) return statement;
+  const warning =
+    `The model has never seen ${unknown.length} of the problem's ${words.length} words and signs, ` +
+    `so its answer may be a guess.`;
+  return { ...statement, warnings: [...statement.warnings, warning] };
+}

@@ -1,0 +1,138 @@
+/** A trained model, ready for raw text. */
+import { join } from "node:path";
+import type { Callbacks, Language, Problem, Statement } from "../data/problem.ts";
+import { sameAnswer } from "../expression/compare.ts";
+import { evaluateExpression } from "../expression/evaluate.ts";
+import { printExpression } from "../expression/print.ts";
+import { InputError } from "../support/errors.ts";
+import { exists, statOrNull } from "../support/files.ts";
+import { startBackend } from "../tensor/backend.ts";
+import { admit } from "./admission.ts";
+import { openCheckpoint, type Trained } from "../store/checkpoint.ts";
+import type { Config } from "../config/config.ts";
+import { evaluate, type Evaluation } from "./evaluation.ts";
+import { CHECKPOINT } from "../store/folder.ts";
+import { type Attention, attentionOf, divergenceOf } from "./inspection.ts";
+import { type Candidate, predict } from "./predict.ts";
+import type { PerNetwork } from "../method/networks.ts";
+
+export interface Alternative {
+  /** Infix, with numeric values. */
+  expression: string;
+  /** Null where the expression has no value. */
+  answer: number | null;
+  /** The network's probability for the expression. It is not calibrated. */
+  probability: number;
+}
+
+/** A network's likeliest expression, and the next likeliest if `top` asked for them. */
+export interface Answer extends Alternative {
+  alternatives: Alternative[];
+}
+
+export interface Solution extends PerNetwork<Answer> {
+  /** The quantities as they were read. */
+  quantities: { text: string; value: number }[];
+  /** Whether the two networks' answers are equal, or null with one network. */
+  agree: boolean | null;
+  warnings: string[];
+}
+
+export interface SolveOptions {
+  /** How many expressions to give for each network, at most: 1 to 100. */
+  top?: number;
+}
+
+/** Trees that differ only in which of two equal numbers they point at are one expression. */
+function answerOf(candidates: readonly Candidate[]): Answer {
+  const alike = Map.groupBy(candidates, ({ expression }) => printExpression(expression));
+  const [best, ...alternatives] = [...alike].map(([expression, [tree]]) => ({
+    expression,
+    answer: evaluateExpression(tree.expression),
+    probability: Math.exp(tree.logProbability),
+  }));
+  return { ...best, alternatives };
+}
+
+/** Holds tensors until it is disposed. Get one from `loadSolver`. */
+export interface Solver extends Disposable {
+  readonly config: Config;
+  /** The languages that it was trained on. */
+  readonly languages: readonly Language[];
+  /** Throws an `InputError` for a problem with no quantities, in another language, or too long. */
+  solve(problem: string | Statement, options?: SolveOptions): Promise<Solution>;
+  solveAll(problems: readonly (string | Statement)[], options?: SolveOptions): Promise<Solution[]>;
+  evaluate(problems: readonly Problem[]): Promise<Evaluation>;
+  /** The two networks' symmetric KL per node of each gold tree. Null without a tree, or with one network. */
+  divergence(problems: readonly Problem[]): Promise<(number | null)[]>;
+  /** Where the source network looks as it writes its answer. */
+  attention(problem: string | Statement): Promise<Attention>;
+}
+
+function solverOf(trained: Trained): Solver {
+  async function solveAll(
+    problems: readonly (string | Statement)[],
+    { top = 1 }: SolveOptions = {},
+  ): Promise<Solution[]> {
+    if (!Number.isInteger(top) || top < 1 || top > 100) {
+      throw new InputError(`top must be a whole number from 1 to 100, not ${top}.`);
+    }
+    const statements = problems.map((problem) => admit(trained, problem));
+    const candidates = await predict(trained, statements, { top });
+    return statements.map(({ quantities, warnings }, i) => {
+      const source = answerOf(candidates.source[i]);
+      const subnetwork = candidates.subnetwork && answerOf(candidates.subnetwork[i]);
+      const agree = subnetwork &&
+        (source.expression === subnetwork.expression || sameAnswer(source.answer, subnetwork.answer));
+      return {
+        quantities: quantities.map(({ text, value }) => ({ text, value })),
+        source,
+        subnetwork,
+        agree,
+        warnings,
+      };
+    });
+  }
+
+  return {
+    config: trained.config,
+    languages: trained.languages,
+    solveAll,
+    solve: async (problem, options) => (await solveAll([problem], options))[0],
+    evaluate: (problems) => evaluate(trained, problems),
+    divergence: (problems) => divergenceOf(trained, problems),
+    async attention(problem: string | Statement): Promise<Attention> {
+      const statement = admit(trained, problem);
+      const [[best]] = (await predict(trained, [statement])).source;
+      return attentionOf(trained, statement, best.symbols);
+    },
+    [Symbol.dispose]: () => trained.networks[Symbol.dispose](),
+  };
+}
+
+/**
+ * Loads the model of a run, from its folder or from its checkpoint alone.
+ *
+ * ```ts ignore
+ * using solver = await loadSolver("results/quickstart");
+ * const { source } = await solver.solve("A box holds 12 pens. How many pens are in 5 boxes?");
+ * ```
+ */
+export async function loadSolver(run: string, callbacks: Callbacks = {}): Promise<Solver> {
+  const found = await statOrNull(run), path = found?.isFile ? run : join(run, CHECKPOINT);
+  if (!found) throw new InputError(`There is no run at ${run}. Give the folder that training wrote.`);
+  if (!await exists(path)) {
+    throw new InputError(
+      `${run} holds no ${CHECKPOINT}. Give the folder of a run that has trained and kept its model.`,
+    );
+  }
+  await startBackend(callbacks);
+  using checkpoint = await openCheckpoint(path);
+  const { trained, progress: { history } } = checkpoint, { epochs } = trained.config;
+  if (history.length < epochs) {
+    callbacks.onWarning?.(
+      `The run in ${run} is unfinished: it has trained for ${history.length} of ${epochs} epochs.`,
+    );
+  }
+  return solverOf(trained);
+}

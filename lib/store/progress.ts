@@ -1,0 +1,60 @@
+/** How far a run has come, and what its history says. */
+import type { LabelledExample } from "../model/example.ts";
+import type { PerNetwork } from "../method/networks.ts";
+import type { EpochRecord } from "./record.ts";
+import type { Losses } from "../method/step.ts";
+
+export interface Progress {
+  /** The finished epochs. */
+  readonly history: EpochRecord[];
+  /** The losses of the present epoch's finished batches. */
+  batches: PerNetwork<Losses>[];
+  /** The time spent on the present epoch. */
+  seconds: number;
+}
+
+const rounded = (x: number): number => Number(x.toPrecision(5));
+
+/** Moves the present epoch into the history. */
+export function closeEpoch(
+  progress: Progress,
+  learningRate: number,
+  validation: PerNetwork<number> | null,
+): void {
+  const { history, batches, seconds } = progress, [first] = batches;
+  const mean = (of: (batch: PerNetwork<Losses>) => number): number =>
+    rounded(batches.reduce((sum, batch) => sum + of(batch), 0) / batches.length);
+  history.push({
+    epoch: history.length + 1,
+    loss: mean(({ source }) => source.loss),
+    nll: {
+      source: mean(({ source }) => source.nll),
+      subnetwork: first.subnetwork && mean((b) => b.subnetwork!.nll),
+    },
+    kl: first.source.kl === null ? null : mean(({ source }) => source.kl!),
+    learningRate: rounded(learningRate),
+    seconds: rounded(seconds),
+    validation,
+    batchLosses: batches.map(({ source }) => rounded(source.loss)),
+  });
+  Object.assign(progress, { batches: [], seconds: 0 });
+}
+
+/** The likelihood loss per node of guessing each symbol by its frequency, blind to the text and the tree. */
+export function guessingLoss(examples: readonly LabelledExample[]): number {
+  const symbols = examples.flatMap(({ target }) => target.map(([symbol]) => symbol));
+  const shares = [...Map.groupBy(symbols, (symbol) => symbol).values()].map(({ length }) =>
+    length / symbols.length
+  );
+  return -shares.reduce((sum, share) => sum + share * Math.log(share), 0);
+}
+
+/** Shorter runs are too short to judge. */
+const LEAST_BATCHES = 200;
+
+/** Whether, in the last epoch, a network's likelihood loss was not even 10% below that of guessing. */
+export function neverLearned(history: readonly EpochRecord[], examples: readonly LabelledExample[]): boolean {
+  const { nll, batchLosses } = history.at(-1)!;
+  if (history.length * batchLosses.length < LEAST_BATCHES) return false;
+  return Math.max(nll.source, nll.subnetwork ?? 0) > 0.9 * guessingLoss(examples);
+}

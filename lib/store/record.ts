@@ -1,0 +1,98 @@
+/** What a run reports. These types are the stored format: docs/runs.md describes it. */
+import type { Language } from "../data/problem.ts";
+import type { NetworkName, PerNetwork } from "../method/networks.ts";
+import type { Config } from "../config/config.ts";
+
+/** Accuracies and their 95% Wilson intervals, in percent. */
+export interface Accuracy {
+  answerAccuracy: number;
+  answerInterval: [number, number];
+  equationAccuracy: number;
+  equationInterval: [number, number];
+}
+
+export interface Scores extends PerNetwork<Accuracy> {
+  /** The denominator: every problem of the split, rejected and inexpressible ones included. */
+  problems: number;
+}
+
+/** One network's answer to one problem. */
+export interface Prediction {
+  id: string;
+  network: NetworkName;
+  /** Infix, with numeric values. Empty if the network could not take the problem. */
+  expression: string;
+  answer: number | null;
+  /** The answer is within 1e-4 of the gold one. */
+  correct: boolean;
+  /** The tree is the gold tree. */
+  sameEquation: boolean;
+}
+
+export interface EpochRecord {
+  /** From 1. */
+  epoch: number;
+  /** The source network's whole loss, as a mean over the batches. */
+  loss: number;
+  /** The negative log-likelihood per node. */
+  nll: PerNetwork<number>;
+  /** The symmetric KL divergence per node in the source network's step, or null where α is 0. */
+  kl: number | null;
+  /** The decoder's learning rate at the last batch. */
+  learningRate: number;
+  seconds: number;
+  /** Answer accuracy in percent, or null without a validation split. */
+  validation: PerNetwork<number> | null;
+  /** The source network's loss on each batch. */
+  batchLosses: number[];
+}
+
+/** What a run was trained on. */
+export interface DataSummary {
+  name: string;
+  fingerprint: string;
+  languages: readonly Language[];
+  reading: string;
+  /** Training problems used. */
+  trained: number;
+  /** Training problems left out: unsound ones, and sound ones that the model cannot express or hold. */
+  rejected: number;
+  inexpressible: number;
+  constants: readonly number[];
+}
+
+export interface Environment {
+  backend: string;
+  device: string;
+  /** Whether the kit's fused CPU kernels were in use. */
+  kernels: boolean;
+  threads: number;
+  /** The kit's version, with its git commit where there is one. */
+  codeVersion: string;
+}
+
+/** A finished run. */
+export interface RunRecord {
+  version: 1;
+  name: string;
+  methodRevision: number;
+  config: Config;
+  status: "ok" | "diverged";
+  data: DataSummary;
+  environment: Environment;
+  parameters: number;
+  /** Training and scoring time, summed over restarts. */
+  seconds: number;
+  /** The share of each matrix that the last mask drops. */
+  sparsity: Record<string, number>;
+  warnings: string[];
+  /** By split: `validation`, `test` and the dataset's further test splits. Empty if the loss was not finite. */
+  scores: Record<string, Scores>;
+}
+
+/** A finished run with its folder. */
+export interface Run {
+  folder: string;
+  record: RunRecord;
+  history: EpochRecord[];
+}

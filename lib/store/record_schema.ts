@@ -1,0 +1,55 @@
+/** Checks stored run records against the types in `record.ts`. */
+import { z } from "zod";
+import { configSchema } from "../config/config.ts";
+import type { EpochRecord, RunRecord } from "./record.ts";
+
+const [number, text] = [z.number(), z.string()];
+const interval = z.tuple([number, number]);
+const figures = z.object({ source: number, subnetwork: number.nullable() });
+const accuracy = z.object({
+  answerAccuracy: number,
+  answerInterval: interval,
+  equationAccuracy: number,
+  equationInterval: interval,
+});
+
+export const historySchema: z.ZodType<EpochRecord[]> = z.array(z.object({
+  epoch: number,
+  loss: number,
+  nll: figures,
+  kl: number.nullable(),
+  learningRate: number,
+  seconds: number,
+  validation: figures.nullable(),
+  batchLosses: z.array(number),
+}));
+
+export const recordSchema: z.ZodType<RunRecord> = z.object({
+  version: z.literal(1),
+  name: text,
+  methodRevision: number,
+  config: configSchema,
+  status: z.enum(["ok", "diverged"]),
+  data: z.object({
+    name: text,
+    fingerprint: text,
+    languages: z.array(z.enum(["zh", "en"])),
+    reading: text,
+    trained: number,
+    rejected: number,
+    inexpressible: number,
+    constants: z.array(number),
+  }),
+  environment: z.object({
+    backend: text,
+    device: text,
+    kernels: z.boolean(),
+    threads: number,
+    codeVersion: text,
+  }),
+  parameters: number,
+  seconds: number,
+  sparsity: z.record(text, number),
+  warnings: z.array(text),
+  scores: z.record(text, z.object({ problems: number, source: accuracy, subnetwork: accuracy.nullable() })),
+});

@@ -1,0 +1,35 @@
+import assert from "node:assert/strict";
+import { buildKernels } from "./build_kernels.ts";
+import { real } from "../../setup/testdata/machine.ts";
+
+Deno.test(
+  "the kernels are built again when, and only when, a source changes",
+  { ignore: !real },
+  async () => {
+    const folder = await Deno.makeTempDir();
+    const cache = Deno.env.get("SCR_CACHE") ?? "";
+    Deno.env.set("SCR_CACHE", `${folder}/a cache, with spaces`);
+    let builds = 0;
+    async function answerWith(header) {
+      await Deno.writeTextFile(`${folder}/answer.h`, header);
+      const path = await buildKernels(real.library, { onStatus: () => builds++ }, folder);
+      const library = Deno.dlopen(path, { answer: { parameters: [], result: "i32" } });
+      const answer = library.symbols.answer();
+      library.close();
+      return [answer, builds];
+    }
+    try {
+      await Deno.writeTextFile(
+        `${folder}/a.cc`,
+        '#include "answer.h"\nextern "C" int answer() { return N; }',
+      );
+      assert.deepEqual(await answerWith("const int N = 1;"), [1, 1]);
+      assert.deepEqual(await answerWith("const int N = 1;"), [1, 1]);
+      assert.deepEqual(await answerWith("const int N = 2;"), [2, 2]);
+      await assert.rejects(answerWith("not C++"), { name: "SetupError", message: /answer\.h.*error/ });
+    } finally {
+      Deno.env.set("SCR_CACHE", cache);
+      await Deno.remove(folder, { recursive: true });
+    }
+  },
+);
