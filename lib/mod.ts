@@ -12,6 +12,7 @@
  * @module
  */
 export {
+  DeviceError,
   DownloadError,
   FormatError,
   InputError,
@@ -30,7 +31,7 @@ export { DATASET_NAMES, loadDataset, loadProblems } from "./data/datasets.ts";
 export type { Dataset, Language, Problem, Quantity, Statement } from "./data/problem.ts";
 export { readStatement } from "./data/statement.ts";
 
-export { type Backend, startBackend } from "./tensor/backend.ts";
+export { type Backend, type Card, startBackend } from "./tensor/backend.ts";
 
 export { type ArmName, ARMS } from "./config/arms.ts";
 export type { Config, PresetName } from "./config/config.ts";

@@ -1,6 +1,7 @@
 /** Networks with what trains them. */
-import * as tf from "@tensorflow/tfjs";
+import type * as tf from "@tensorflow/tfjs";
 import { Adam } from "../tensor/adam.ts";
+import { differentiate } from "../tensor/gradients.ts";
 import { disposeAll, put, type Tensors } from "../tensor/tensors.ts";
 import type { Config } from "../config/config.ts";
 import type { Idea } from "./idea.ts";
@@ -16,10 +17,11 @@ export interface Rates {
 export class Learner implements Disposable {
   /** Shared weights share one optimiser, whose step count then rises twice a batch. */
   readonly optimizers: Readonly<Record<NetworkName, Adam>>;
-  /** The gradient of the batch's parts so far. */
-  readonly #accumulated: Tensors = new Map();
+  /** Problems at a time. It is halved whenever the GPU's memory runs out. */
+  microBatchSize: number;
 
   constructor(readonly networks: Networks, readonly config: Config, readonly idea?: Idea) {
+    this.microBatchSize = config.microBatchSize ?? Infinity;
     const { source, subnetwork } = networks.weights, first = new Adam(source, config);
     this.optimizers = {
       source: first,
@@ -32,23 +34,30 @@ export class Learner implements Disposable {
     this.networks.replaceMask(await computeMask(this.networks.weights.source, this.config, this.idea));
   }
 
-  /** Takes the gradients of one part of a batch: it adds them up, and with the last part takes a step. */
-  receiver(student: NetworkName, rates: Rates, isLast: boolean): (name: string, gradient: tf.Tensor) => void {
-    const optimizer = this.optimizers[student], sums = this.#accumulated;
-    if (isLast) optimizer.beginStep();
-    return (name, part) => {
-      const gradient = sums.has(name) ? tf.add(sums.get(name)!, part) : part;
-      if (!isLast) return put(sums, name, gradient.clone());
-      sums.get(name)?.dispose();
-      sums.delete(name);
-      const inEncoder = name.startsWith("encoder.") && !name.startsWith("encoder.projection.");
-      optimizer.update(name, gradient, inEncoder ? rates.encoder : rates.decoder);
-    };
+  /** One optimiser step on the sum of `losses`, which are the parts of a batch and are computed in turn. */
+  descend(student: NetworkName, rates: Rates, losses: readonly (() => tf.Scalar)[]): void {
+    const weights = this.networks.weights[student];
+    const sums: Tensors = new Map();
+    const plusEarlier = (name: string, part: tf.Tensor): tf.Tensor => sums.get(name)?.add(part) ?? part;
+    try {
+      for (const loss of losses.slice(0, -1)) {
+        differentiate(loss, weights, (name, part) => put(sums, name, plusEarlier(name, part).clone()))
+          .dispose();
+      }
+      this.optimizers[student].step((update) =>
+        differentiate(losses.at(-1)!, weights, (name, part) => {
+          const inEncoder = name.startsWith("encoder.") && !name.startsWith("encoder.projection.");
+          update(name, plusEarlier(name, part), inEncoder ? rates.encoder : rates.decoder);
+          sums.get(name)?.dispose();
+        }).dispose()
+      );
+    } finally {
+      disposeAll(sums);
+    }
   }
 
   /** Frees the optimisers' state. The networks stay. */
   [Symbol.dispose](): void {
     for (const optimizer of Object.values(this.optimizers)) optimizer.dispose();
-    disposeAll(this.#accumulated);
   }
 }

@@ -3,8 +3,8 @@ import * as tf from "@tensorflow/tfjs";
 import { type Batch, partsOf } from "../model/batch.ts";
 import type { LabelledExample } from "../model/example.ts";
 import { logProbabilities } from "../model/model.ts";
+import { OutOfDeviceMemory } from "../support/errors.ts";
 import { seedOf } from "../support/random.ts";
-import { differentiate } from "../tensor/gradients.ts";
 import { retain, unrecorded } from "../tensor/tape.ts";
 import type { Learner, Rates } from "./learner.ts";
 import { consistency, negativeLogLikelihood } from "./losses.ts";
@@ -29,20 +29,18 @@ export async function trainStep(
 ): Promise<PerNetwork<Losses>> {
   const { networks, config, idea } = learner, { alpha, variant } = config;
   const B = examples.length, N = examples.reduce((sum, { target }) => sum + target.length, 0);
-  const parts = partsOf(examples, config.microBatchSize ?? B), klWeight = alpha * PAPER_BATCH / B;
+  const klWeight = alpha * PAPER_BATCH / B;
 
   async function step(student: NetworkName, peer: NetworkName): Promise<Losses> {
+    const parts = partsOf(examples, Math.min(learner.microBatchSize, B));
+    const logPeer: tf.Tensor2D[] = [], terms: tf.Tensor[] = [];
+
     /** One teacher-forced pass, with dropout of its own. */
     function logP(network: NetworkName, batch: Batch<LabelledExample>): tf.Tensor2D {
       const seed = seedOf(config.seed, "dropout", number, student, network);
       const noise = { encoder: config.encoderDropout, decoder: config.dropout, seed };
       return logProbabilities(networks.model, { w: networks.trainingView(network), batch, noise });
     }
-
-    // The peer's distribution is computed afresh from the present θ, and carries no gradient.
-    if (alpha > 0) networks.beforePass(peer);
-    const logPeer = alpha > 0 ? parts.map((part) => unrecorded(() => logP(peer, part))) : [];
-    const terms: tf.Tensor[] = [];
 
     // (10, 11) L = (1/N) Σ −log p(y) + α (16/B) Σ ½ [KL(p‖peer) + KL(peer‖p)]
     function loss(i: number): tf.Scalar {
@@ -54,11 +52,13 @@ export async function trainStep(
     }
 
     try {
-      networks.beforePass(student);
-      for (const i of parts.keys()) {
-        const update = learner.receiver(student, rates, i === parts.length - 1);
-        differentiate(() => loss(i), networks.weights[student], update).dispose();
+      // The peer's distribution is computed afresh from the present θ, and carries no gradient.
+      if (alpha > 0) {
+        networks.beforePass(peer);
+        for (const part of parts) logPeer.push(unrecorded(() => logP(peer, part)));
       }
+      networks.beforePass(student);
+      learner.descend(student, rates, parts.map((_, i) => () => loss(i)));
       const sums = await Promise.all(terms.map((term) => term.data()));
       const [nll, kl] = [0, 1].map((term) => sums.reduce((sum, part) => sum + part[term], 0));
       return { loss: nll / N + klWeight * kl, nll: nll / N, kl: alpha > 0 ? kl / N : null };
@@ -67,8 +67,20 @@ export async function trainStep(
     }
   }
 
-  const source = (): Promise<Losses> => step("source", "subnetwork");
-  const subnetwork = (): Promise<Losses> => step("subnetwork", "source");
+  /** A step that runs out of the GPU's memory has updated nothing, so it is taken again in smaller parts. */
+  async function stepThatFits(student: NetworkName, peer: NetworkName): Promise<Losses> {
+    try {
+      return await step(student, peer);
+    } catch (error) {
+      const size = Math.min(learner.microBatchSize, B);
+      if (!(error instanceof OutOfDeviceMemory) || size === 1) throw error;
+      learner.microBatchSize = Math.ceil(size / 2);
+      return stepThatFits(student, peer);
+    }
+  }
+
+  const source = (): Promise<Losses> => stepThatFits("source", "subnetwork");
+  const subnetwork = (): Promise<Losses> => stepThatFits("subnetwork", "source");
   if (variant === "single") return { source: await source(), subnetwork: null };
   if (variant === "released") return { source: await source(), subnetwork: await subnetwork() };
   return { subnetwork: await subnetwork(), source: await source() };

@@ -6,6 +6,7 @@ import type { Expression } from "../expression/tree.ts";
 import type { Decoded } from "../model/decoders/tree/beam.ts";
 import { type Example, exampleOf } from "../model/example.ts";
 import { decode, tokenCapacity } from "../model/model.ts";
+import { inHalvesIfNeeded } from "../tensor/memory.ts";
 import type { Trained } from "../store/checkpoint.ts";
 import type { NetworkName, PerNetwork } from "../method/networks.ts";
 
@@ -55,7 +56,10 @@ export async function predict(
     for (const batch of batchesOf(trained, examples)) {
       await sleep(0); // Lets a signal handler run, which setImmediate can starve for dozens of turns.
       signal?.throwIfAborted();
-      const decoded = await decode(model, w, batch.map((i) => examples[i]!), options);
+      const decoded = await inHalvesIfNeeded(
+        batch.map((i) => examples[i]!),
+        (part) => decode(model, w, part, options),
+      );
       batch.forEach((i, row) => {
         const expression = (tree: Decoded): Expression =>
           expressionOf(tree.symbols, statements[i], model.constants);

@@ -1,7 +1,8 @@
 /** How far a run has come, and what its history says. */
+import { isDeepStrictEqual } from "node:util";
 import type { LabelledExample } from "../model/example.ts";
 import type { PerNetwork } from "../method/networks.ts";
-import type { EpochRecord } from "./record.ts";
+import type { Environment, EpochRecord } from "./record.ts";
 import type { Losses } from "../method/step.ts";
 
 export interface Progress {
@@ -11,6 +12,14 @@ export interface Progress {
   batches: PerNetwork<Losses>[];
   /** The time spent on the present epoch. */
   seconds: number;
+  /** Where the run has trained, in order. An older checkpoint lacks it. */
+  environments?: Environment[];
+}
+
+/** Adds where the run is about to train, unless it last trained in the same place. */
+export function noteEnvironment(progress: Progress, environment: Environment): void {
+  progress.environments ??= [];
+  if (!isDeepStrictEqual(progress.environments.at(-1), environment)) progress.environments.push(environment);
 }
 
 const rounded = (x: number): number => Number(x.toPrecision(5));

@@ -1,6 +1,7 @@
 /** What a run reports. These types are the stored format: docs/runs.md describes it. */
 import type { Language } from "../data/problem.ts";
 import type { NetworkName, PerNetwork } from "../method/networks.ts";
+import type { Card } from "../tensor/backend.ts";
 import type { Config } from "../config/config.ts";
 
 /** Accuracies and their 95% Wilson intervals, in percent. */
@@ -64,7 +65,9 @@ export interface DataSummary {
 export interface Environment {
   backend: string;
   device: string;
-  /** Whether the kit's fused CPU kernels were in use. */
+  /** Only on the `cuda` backend. */
+  card?: Card;
+  /** Whether the kit's fused kernels were in use. */
   kernels: boolean;
   threads: number;
   /** The kit's version, with its git commit where there is one. */
@@ -79,7 +82,10 @@ export interface RunRecord {
   config: Config;
   status: "ok" | "diverged";
   data: DataSummary;
+  /** Where the run ended. */
   environment: Environment;
+  /** Where it trained before that, in order. Only for a run that was resumed somewhere else. */
+  earlierEnvironments?: Environment[];
   parameters: number;
   /** Training and scoring time, summed over restarts. */
   seconds: number;

@@ -13,6 +13,15 @@ const accuracy = z.object({
   equationInterval: interval,
 });
 
+const environment = z.object({
+  backend: text,
+  device: text,
+  card: z.object({ name: text, driver: text, precision: z.enum(["tf32", "float32"]) }).optional(),
+  kernels: z.boolean(),
+  threads: number,
+  codeVersion: text,
+});
+
 export const historySchema: z.ZodType<EpochRecord[]> = z.array(z.object({
   epoch: number,
   loss: number,
@@ -40,13 +49,8 @@ export const recordSchema: z.ZodType<RunRecord> = z.object({
     inexpressible: number,
     constants: z.array(number),
   }),
-  environment: z.object({
-    backend: text,
-    device: text,
-    kernels: z.boolean(),
-    threads: number,
-    codeVersion: text,
-  }),
+  environment,
+  earlierEnvironments: z.array(environment).optional(),
   parameters: number,
   seconds: number,
   sparsity: z.record(text, number),

@@ -28,6 +28,16 @@ export class StorageError extends KitError {
   override name = "StorageError";
 }
 
+/** The GPU or its driver failed. A run that was training keeps its last checkpoint. */
+export class DeviceError extends KitError {
+  override name = "DeviceError";
+}
+
+/** The GPU's memory is full. The GPU still works, so the same work may fit in smaller parts. */
+export class OutOfDeviceMemory extends DeviceError {
+  override name = "OutOfDeviceMemory";
+}
+
 /** The message of whatever was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

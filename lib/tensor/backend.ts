@@ -6,14 +6,25 @@ import { wantsCuda } from "./setup/machine.ts";
 import type { Reporter } from "./setup/reporter.ts";
 import { install, type Installation, useNamedFolder } from "./backends/tensorflow/routes.ts";
 
+/** An NVIDIA card, as the `cuda` backend uses it. */
+export interface Card {
+  name: string;
+  /** The newest CUDA version that its driver supports, after the driver's own version if that is known. */
+  driver: string;
+  /** That of the matrix products. All else is float32. */
+  precision: "tf32" | "float32";
+}
+
 /** The backend in use. */
 export interface Backend {
-  backend: "tensorflow" | "wasm";
+  backend: "cuda" | "tensorflow" | "wasm";
   device: "cpu" | "gpu";
-  /** Whether the kit's fused CPU kernels are loaded. */
+  /** Null unless the backend is `cuda`. */
+  card: Card | null;
+  /** Whether the kit's fused kernels are loaded. */
   kernels: boolean;
   threads: number;
-  /** Where libtensorflow came from and its version, if known. Null on WASM. */
+  /** Where libtensorflow came from and its version, if known. Null on the other backends. */
   libtensorflow: { origin: string; version: string | null } | null;
   /** What set-up had to do without, and how to get it. */
   warnings: string[];
@@ -94,11 +105,20 @@ async function start(options: BackendOptions): Promise<Backend> {
   const native = await findNative(reporter);
   if (!native) {
     await (await import("./backends/wasm.ts")).loadWasm();
-    return { backend: "wasm", device: "cpu", kernels: false, threads: 1, libtensorflow: null, warnings };
+    return {
+      backend: "wasm",
+      device: "cpu",
+      card: null,
+      kernels: false,
+      threads: 1,
+      libtensorflow: null,
+      warnings,
+    };
   }
   const { binding, wraps, origin, library } = native;
   const files = { binding, wraps, threads, kernels: await kernelsFor(native, reporter) };
   const { gpu, kernels } = await (await import("./backends/tensorflow/native.ts")).loadNative(files);
+  if (kernels) await import("./backends/tensorflow/fused.ts");
   if (!gpu && origin !== "conda-forge" && await wantsCuda()) {
     reporter.onWarning?.(
       `The libtensorflow from ${origin} sees no GPU, so the kit runs on the CPU. It needs a CUDA build that ` +
@@ -107,7 +127,15 @@ async function start(options: BackendOptions): Promise<Backend> {
     );
   }
   const libtensorflow = { origin, version: library?.version ?? null };
-  return { backend: "tensorflow", device: gpu ? "gpu" : "cpu", kernels, threads, libtensorflow, warnings };
+  return {
+    backend: "tensorflow",
+    device: gpu ? "gpu" : "cpu",
+    card: null,
+    kernels,
+    threads,
+    libtensorflow,
+    warnings,
+  };
 }
 
 let started: Promise<Backend> | undefined;

@@ -14,8 +14,17 @@ export const IMPOSSIBLE = -1e9;
 
 /** Consecutive spans of these lengths. */
 export function spansOf(counts: readonly number[]): Span[] {
-  let end = 0;
-  return counts.map((count) => ({ start: (end += count) - count, count }));
+  const spans: Span[] = [];
+  let start = 0;
+  for (const count of counts) {
+    spans.push({ start, count });
+    start += count;
+  }
+  return spans;
+}
+
+export function rowCountOf(spans: readonly Span[]): number {
+  return spans.reduce((sum, span) => sum + span.count, 0);
 }
 
 export function longestOf(spans: readonly Span[]): number {
@@ -25,7 +34,10 @@ export function longestOf(spans: readonly Span[]): number {
 /** Spans as the kernels take them. */
 export function asPairs(spans: readonly Span[]): Int32Array {
   const pairs = new Int32Array(2 * spans.length);
-  spans.forEach(({ start, count }, i) => ([pairs[2 * i], pairs[2 * i + 1]] = [start, count]));
+  spans.forEach(({ start, count }, i) => {
+    pairs[2 * i] = start;
+    pairs[2 * i + 1] = count;
+  });
   return pairs;
 }
 

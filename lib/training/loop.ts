@@ -28,6 +28,12 @@ async function validate({ trained, validation, signal }: Course): Promise<PerNet
   return { source: source.answerAccuracy, subnetwork: subnetwork?.answerAccuracy ?? null };
 }
 
+function halvingWarning({ microBatchSize }: Learner): TrainEvent {
+  const message = `The GPU's memory ran out, so the micro-batch size is now ${microBatchSize}. ` +
+    `The result is the same up to rounding.`;
+  return { kind: "warning", message };
+}
+
 /**
  * Trains to the last epoch, and yields after each batch and epoch, when the state is fit to save.
  * It ends early, with epochs missing from the history, if a loss is not finite.
@@ -38,7 +44,9 @@ export async function* trainingLoop(course: Course): AsyncGenerator<TrainEvent> 
   const session = { batches: 0, problems: 0, seconds: 0 };
   let clock = performance.now();
   function countTime(): void {
-    const seconds = -(clock - (clock = performance.now())) / 1000;
+    const now = performance.now();
+    const seconds = (now - clock) / 1000;
+    clock = now;
     progress.seconds += seconds;
     session.seconds += seconds;
   }
@@ -53,10 +61,12 @@ export async function* trainingLoop(course: Course): AsyncGenerator<TrainEvent> 
 
       const number = epoch * perEpoch + i,
         batch = order.slice(i * config.batchSize, (i + 1) * config.batchSize);
+      const { microBatchSize } = learner;
       const losses = await trainStep(learner, batch, number, ratesAt(config, number, perEpoch));
       countTime();
       if (!Number.isFinite(losses.source.loss + (losses.subnetwork?.loss ?? 0))) return;
       progress.batches.push(losses);
+      if (learner.microBatchSize < microBatchSize) yield halvingWarning(learner);
 
       session.batches++;
       session.problems += batch.length;

@@ -80,11 +80,14 @@ function assertSame(
 function watchFirstStep(learner: Learner): Map<string, HostTensor> {
   const gradients = new Map<string, HostTensor>();
   for (const optimizer of new Set(Object.values(learner.optimizers))) {
-    const update = optimizer.update.bind(optimizer);
-    optimizer.update = (name, gradient, rate) => {
-      if (!gradients.has(name)) gradients.set(name, download(new Map([[name, gradient]])).get(name)!);
-      update(name, gradient, rate);
-    };
+    const step = optimizer.step.bind(optimizer);
+    optimizer.step = (backward) =>
+      step((update) =>
+        backward((name, gradient, rate) => {
+          if (!gradients.has(name)) gradients.set(name, download(new Map([[name, gradient]])).get(name)!);
+          update(name, gradient, rate);
+        })
+      );
   }
   return gradients;
 }

@@ -6,7 +6,7 @@ import { writeResults } from "../store/folder.ts";
 import { METHOD_REVISION } from "../config/identity.ts";
 import { neverLearned } from "../store/progress.ts";
 import { sparsityOf } from "../method/pruning.ts";
-import type { Environment, Prediction, Run, RunRecord, Scores } from "../store/record.ts";
+import type { Prediction, Run, RunRecord, Scores } from "../store/record.ts";
 import type { Job, Session } from "./session.ts";
 
 function sparsityWarnings(sparsity: Record<string, number>): string[] {
@@ -19,9 +19,9 @@ function sparsityWarnings(sparsity: Record<string, number>): string[] {
 }
 
 /** Scores the last epoch's networks on every split, and writes the run's record. */
-export async function finish(job: Job, session: Session, environment: Environment): Promise<Run> {
+export async function finish(job: Job, session: Session): Promise<Run> {
   const { name, config, dataset, folder, signal } = job, { trained, progress, examples, data } = session;
-  const { history } = progress, start = performance.now();
+  const { history, environments = [] } = progress, start = performance.now();
   const isFinite = history.length === config.epochs,
     hasLearned = isFinite && !neverLearned(history, examples);
 
@@ -51,7 +51,8 @@ export async function finish(job: Job, session: Session, environment: Environmen
     config,
     status: hasLearned ? "ok" : "diverged",
     data,
-    environment,
+    environment: environments.at(-1)!,
+    ...environments.length > 1 && { earlierEnvironments: environments.slice(0, -1) },
     parameters: parameterCount(trained.networks.model),
     seconds: Number((training + (performance.now() - start) / 1000).toFixed(2)),
     sparsity,

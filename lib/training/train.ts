@@ -8,6 +8,7 @@ import { RunInUse } from "./errors.ts";
 import { callbacksOf, type TrainOptions } from "./events.ts";
 import { checkFolder, readRun } from "../store/folder.ts";
 import { runName } from "../config/identity.ts";
+import { noteEnvironment } from "../store/progress.ts";
 import type { Run } from "../store/record.ts";
 import { finish } from "./results.ts";
 import { type Job, openSession, otherRunError, trainAndSave } from "./session.ts";
@@ -55,10 +56,18 @@ export async function train(settings: Settings = {}, options: TrainOptions = {})
   if (meanwhile) return meanwhile;
   await removeDrafts(job.folder);
 
-  const { backend, device, kernels, threads } = await startBackend(callbacksOf(options));
-  const environment = { backend, device, kernels, threads, codeVersion: await codeVersion() };
+  const { backend, device, card, kernels, threads } = await startBackend(callbacksOf(options));
+  const environment = {
+    backend,
+    device,
+    ...card && { card },
+    kernels,
+    threads,
+    codeVersion: await codeVersion(),
+  };
   const session = await openSession(job, resources);
+  noteEnvironment(session.progress, environment);
   await trainAndSave(job, session);
   session.learner[Symbol.dispose]();
-  return await finish(job, session, environment);
+  return await finish(job, session);
 }

@@ -1,12 +1,14 @@
 /** The paper's encoder: a BERT, RoBERTa or XLM-R. They differ only in sizes and in where positions start. */
 import * as tf from "@tensorflow/tfjs";
+import type { Drop } from "../../tensor/kernels.ts";
 import { gelu } from "../../tensor/ops/activations.ts";
-import { layerNorm } from "../../tensor/ops/norm.ts";
+import { dropout } from "../../tensor/ops/dropout.ts";
+import { addNorm, layerNorm } from "../../tensor/ops/norm.ts";
 import { gather } from "../../tensor/ops/rows.ts";
 import { selfAttention } from "../../tensor/ops/self_attention.ts";
 import { sitesOf } from "../batch.ts";
 import { embed, type Encoding } from "../encoding.ts";
-import { dropoutOf, type Pass } from "../pass.ts";
+import { dropAt, type Pass } from "../pass.ts";
 import type { Architecture } from "./pretrained/architecture.ts";
 import { dense, denseLayout, type Layout, normal } from "../weights.ts";
 
@@ -45,27 +47,34 @@ export function hiddenStates(
   { layers, heads, positionOffset, epsilon }: Architecture,
   pass: Pass,
 ): tf.Tensor2D {
-  const { w, noise, batch: { spans, whole } } = pass;
-  const tokens = sitesOf(spans), drop = dropoutOf(pass, "encoder");
-  const D = (place: string, x: tf.Tensor2D): tf.Tensor2D => drop(place, x, tokens);
-  const norm = (name: string, x: tf.Tensor2D): tf.Tensor2D =>
-    layerNorm(x, w(`${name}.gain`), w(`${name}.bias`), epsilon);
+  const { w, batch: { spans, whole } } = pass;
+  const tokens = sitesOf(spans);
+  const drop = (place: string): Drop | null => dropAt(pass, "encoder", place, tokens);
+
+  /** LayerNorm(x + D(W·inner + b)) */
+  function residual(x: tf.Tensor2D, layer: string, inner: tf.Tensor2D, norm: string): tf.Tensor2D {
+    return addNorm(x, dense(w, layer, inner), drop(layer), w(`${norm}.gain`), w(`${norm}.bias`), epsilon);
+  }
 
   function attention(name: string, x: tf.Tensor2D): tf.Tensor2D {
-    const keep = noise.encoder > 0 ? D(name, tf.fill([tokens.length, heads * whole.longest], 1)) : null;
-    const mixed = selfAttention(dense(w, `${name}.qkv`, x), spans, heads, keep);
-    return norm(`${name}.attentionNorm`, x.add(D(`${name}.out`, dense(w, `${name}.out`, mixed))));
+    const qkv = dense(w, `${name}.qkv`, x); // [tokens, 3 × width]
+    const mixed = selfAttention(qkv, { spans, heads, length: whole.longest, drop: drop(name) });
+    return residual(x, `${name}.out`, mixed, `${name}.attentionNorm`);
   }
 
   function feedForward(name: string, x: tf.Tensor2D): tf.Tensor2D {
     const wide = gelu(dense(w, `${name}.up`, x)); // [tokens, feedForward]
-    return norm(`${name}.outputNorm`, x.add(D(`${name}.down`, dense(w, `${name}.down`, wide))));
+    return residual(x, `${name}.down`, wide, `${name}.outputNorm`);
   }
 
   let x = tf.tidy(() => {
     const positions = gather(w("encoder.position"), tokens.map(({ index }) => positionOffset + index));
     const types = gather(w("encoder.type"), tokens.map(() => 0));
-    return D("embedding", norm("encoder.norm", embed(pass).add(types).add(positions)));
+    const sum: tf.Tensor2D = embed(pass).add(types).add(positions);
+    return dropout(
+      layerNorm(sum, w("encoder.norm.gain"), w("encoder.norm.bias"), epsilon),
+      drop("embedding"),
+    );
   });
   for (let layer = 0; layer < layers; layer++) {
     const name = `encoder.layer${layer}`;

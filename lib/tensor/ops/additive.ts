@@ -1,7 +1,7 @@
 /** Additive attention. Query n sees only the rows in `spans[n]`: those of its own problem. */
 import * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel } from "../backends/tensorflow/native.ts";
-import { asPairs, longestOf, paddedRows, paddingScores, type Span } from "../spans.ts";
+import { kernels } from "../kernels.ts";
+import { longestOf, paddedRows, paddingScores, type Span } from "../spans.ts";
 import { record } from "../tape.ts";
 import { linear } from "./linear.ts";
 import { gather } from "./rows.ts";
@@ -13,14 +13,14 @@ export function additiveScores(
   v: tf.Tensor,
   spans: readonly Span[],
 ): tf.Tensor2D {
-  if (hasKernels()) {
-    const inputs = [queries, keys, v], pairs = asPairs(spans);
-    const [scores] = kernel("AdditiveScores", [...inputs, pairs]);
+  const kernel = kernels().additiveScores;
+  if (kernel) {
+    const inputs = [queries, keys, v];
     return record(
-      scores,
+      kernel.value(queries, keys, v, spans),
       inputs,
       inputs,
-      (dy, saved) => kernel("AdditiveScoresGradient", [...saved, pairs, dy], 3),
+      (dy, [queries, keys, v]) => kernel.gradient(queries, keys, v, spans, dy),
     );
   }
   const [count, width] = queries.shape, longest = longestOf(spans);
@@ -31,14 +31,14 @@ export function additiveScores(
 
 /** Σ softmax(scores)ₖ · valueₖ over each query's span, for scores from `additiveScores`. */
 export function attend(scores: tf.Tensor2D, values: tf.Tensor2D, spans: readonly Span[]): tf.Tensor2D {
-  if (hasKernels()) {
-    const pairs = asPairs(spans);
-    const [y, weights] = kernel("Attend", [scores, values, pairs], 2);
+  const kernel = kernels().attend;
+  if (kernel) {
+    const { y, weights } = kernel.value(scores, values, spans);
     return record(
       y,
       [scores, values],
       [weights, values],
-      (dy, saved) => kernel("AttendGradient", [...saved, pairs, dy], 2),
+      (dy, [weights, values]) => kernel.gradient(weights, values, spans, dy),
     );
   }
   const [count, longest] = scores.shape;

@@ -1,5 +1,6 @@
 import * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel, statelessUniform } from "../backends/tensorflow/native.ts";
+import { statelessUniform } from "../backends/tensorflow/native.ts";
+import { type Drop, kernels } from "../kernels.ts";
 import { fillUniform, streamOf } from "../philox.ts";
 import { record, unrecorded } from "../tape.ts";
 
@@ -16,15 +17,12 @@ function uniformRows(keys: Int32Array, width: number, seed: Int32Array): tf.Tens
  * Zeroes a share `rate` of x and scales up the rest. A row's mask depends only on `seed` and the row's key,
  * so it is the same however the rows are batched, and on every backend.
  */
-export function dropout(x: tf.Tensor2D, rate: number, seed: Int32Array, keys: Int32Array): tf.Tensor2D {
-  if (rate === 0) return x;
-  if (hasKernels()) {
-    const stream = streamOf(seed);
-    // Drawing the mask again is cheaper than keeping it.
-    const drop = (x: tf.Tensor2D): tf.Tensor2D[] =>
-      kernel("Dropout", [x, keys, stream, Float32Array.of(rate)]);
-    return record(drop(x)[0], [x], [], drop);
-  }
+export function dropout(x: tf.Tensor2D, drop: Drop | null): tf.Tensor2D {
+  if (!drop) return x;
+  const kernel = kernels().dropout;
+  // Drawing the mask again is cheaper than keeping it.
+  if (kernel) return record(kernel(x, drop), [x], [], (dy) => [kernel(dy, drop)]);
+  const { rate, seed, keys } = drop;
   return x.mul(
     unrecorded(() => uniformRows(keys, x.shape[1], seed).greaterEqual(rate).toFloat().div(1 - rate)),
   );

@@ -1,6 +1,6 @@
 import * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel } from "../backends/tensorflow/native.ts";
-import { asPairs, longestOf, type Span } from "../spans.ts";
+import { kernels } from "../kernels.ts";
+import { longestOf, type Span } from "../spans.ts";
 import { isRecording, record } from "../tape.ts";
 import { linear } from "./linear.ts";
 import { collect, gather } from "./rows.ts";
@@ -17,14 +17,14 @@ export function gru(
   spans: readonly Span[],
   reversed: boolean,
 ): tf.Tensor2D {
-  if (hasKernels()) {
-    const layout = [asPairs(spans), Int32Array.of(Number(reversed), Number(isRecording()))];
-    const [states, gates] = kernel("Gru", [inputs, weight, bias, ...layout], 2);
+  const kernel = kernels().gru;
+  if (kernel) {
+    const { states, gates } = kernel.value(inputs, weight, bias, spans, reversed, isRecording());
     return record(
       states,
       [inputs, weight, bias],
       [states, gates, weight],
-      (dy, saved) => kernel("GruGradient", [...saved, ...layout, dy], 3),
+      (dy, [states, gates, weight]) => kernel.gradient(states, gates, weight, spans, reversed, dy),
     );
   }
   const turn = ({ count }: Span, step: number): number => reversed ? count - 1 - step : step;
@@ -36,7 +36,8 @@ export function gru(
     const [xr, xz, xn] = tf.split(gather(inputs, rows), 3, 1);
     const [hr, hz, hn] = tf.split(linear(h, weight, bias), 3, 1);
     const r = tf.sigmoid(xr.add(hr)), z = tf.sigmoid(xz.add(hz)), n = tf.tanh(xn.add(r.mul(hn)));
-    states.push(h = n.add(z.mul(h.sub(n))));
+    h = n.add(z.mul(h.sub(n)));
+    states.push(h);
   }
   return collect(
     spans.flatMap((span, index) =>

@@ -1,5 +1,5 @@
 import * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel } from "../backends/tensorflow/native.ts";
+import { type Kernels, kernels } from "../kernels.ts";
 import { type Deferred, record, unrecorded } from "../tape.ts";
 import { stack } from "./rows.ts";
 
@@ -9,25 +9,30 @@ function product(a: tf.Tensor2D, b: tf.Tensor2D, transposeA: boolean, transposeB
   return tf.matMul(transposeA ? a.transpose() : a, transposeB ? b.transpose() : b);
 }
 
+const PORTABLE: Kernels["linear"] = {
+  value: (x, weight, bias) => unrecorded(() => bias ? tf.matMul(x, weight).add(bias) : tf.matMul(x, weight)),
+  inputGradient: (dy, weight) => product(dy, weight, false, true),
+  weightGradient: (x, dy) => product(x, dy, true, false),
+  biasGradient: (dy) => dy.sum(0),
+};
+
+const kernel = (): Kernels["linear"] => kernels().linear ?? PORTABLE;
+
 /** Σ xᵀ·dy over every use of a weight, as one product. */
 function weightGradient(uses: readonly Deferred[]): tf.Tensor {
   const [x, dy] = [0, 1].map((i) => stack(uses.map((use) => use.tensors[i])));
-  return hasKernels() ? kernel("LinearWeightGradient", [x, dy])[0] : product(x, dy, true, false);
+  return kernel().weightGradient(x, dy);
 }
 
 function biasGradient(uses: readonly Deferred[]): tf.Tensor {
-  const dy = stack(uses.map((use) => use.tensors[0]));
-  return hasKernels() ? kernel("SumRows", [dy])[0] : dy.sum(0);
+  return kernel().biasGradient(stack(uses.map((use) => use.tensors[0])));
 }
 
 /** x·W + b, for x [rows, in], W [in, out] and b [out]. */
 export function linear(x: tf.Tensor2D, weight: tf.Tensor, bias?: tf.Tensor): tf.Tensor2D {
   const inputs = bias ? [x, weight, bias] : [x, weight];
-  const [y] = hasKernels()
-    ? kernel(bias ? "Affine" : "Linear", inputs)
-    : [unrecorded((): tf.Tensor2D => bias ? tf.matMul(x, weight).add(bias) : tf.matMul(x, weight))];
-  return record(y, inputs, [x, weight], (dy, [x, weight]) => [
-    hasKernels() ? kernel("LinearInputGradient", [dy, weight])[0] : product(dy, weight, false, true),
+  return record(kernel().value(x, weight, bias), inputs, [x, weight], (dy, [x, weight]) => [
+    kernel().inputGradient(dy, weight),
     { tensors: [x, dy], sum: weightGradient },
     { tensors: [dy], sum: biasGradient },
   ]);

@@ -1,7 +1,7 @@
 /** Ops that only move rows and columns about. */
 import * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel } from "../backends/tensorflow/native.ts";
-import { spansOf } from "../spans.ts";
+import { kernels } from "../kernels.ts";
+import { rowCountOf, spansOf } from "../spans.ts";
 import { type Deferred, record, unrecorded } from "../tape.ts";
 
 /** One row of a matrix, not yet copied out of it. */
@@ -17,22 +17,20 @@ export function stack(matrices: readonly tf.Tensor2D[]): tf.Tensor2D {
 
 /** Matrices side by side: [a ; b] for each row. */
 export function beside(...matrices: tf.Tensor2D[]): tf.Tensor2D {
-  if (!hasKernels()) return tf.concat(matrices, 1);
-  const spans = spansOf(matrices.map((matrix) => matrix.shape[1]));
-  return record(
-    kernel("Beside", [matrices])[0],
-    matrices,
-    [],
-    (dy) => spans.map(({ start, count }) => kernel("Columns", [dy, Int32Array.of(start, count)])[0]),
-  );
+  const kernel = kernels().beside;
+  if (!kernel) return tf.concat(matrices, 1);
+  const columns = spansOf(matrices.map((matrix) => matrix.shape[1]));
+  return record(kernel.value(matrices), matrices, [], (dy) => kernel.gradient(dy, columns));
 }
 
 /** Adds each row of each use into its place in a table of zeros. A place of -1 is another table's. */
 function scatter(uses: readonly Deferred[], [height, width]: number[]): tf.Tensor {
-  const places = new Int32Array(uses.reduce((count, use) => count + use.places!.length, 0));
-  uses.reduce((at, use) => (places.set(use.places!, at), at + use.places!.length), 0);
+  const spans = spansOf(uses.map((use) => use.places!.length));
+  const places = new Int32Array(rowCountOf(spans));
+  uses.forEach((use, i) => places.set(use.places!, spans[i].start));
   const rows = uses.map((use) => use.tensors[0]);
-  if (hasKernels()) return kernel("Scatter", [Int32Array.of(height), places, rows])[0];
+  const kernel = kernels().collect;
+  if (kernel) return kernel.gradient(rows, places, height);
   const targets = tf.tensor2d(places.map((place) => place < 0 ? height : place), [places.length, 1], "int32");
   return tf.scatterND(targets, stack(rows), [height + 1, width]).slice(0, height);
 }
@@ -48,9 +46,8 @@ function portableCollect(tables: tf.Tensor2D[], sources: Int32Array, places: Int
 }
 
 function collectFrom(tables: tf.Tensor2D[], sources: Int32Array, places: Int32Array): tf.Tensor2D {
-  const y = hasKernels()
-    ? kernel("Collect", [sources, places, tables])[0]
-    : unrecorded(() => portableCollect(tables, sources, places));
+  const y = kernels().collect?.value(tables, sources, places) ??
+    unrecorded(() => portableCollect(tables, sources, places));
   return record(y, tables, [], (dy) =>
     tables.map((_, t) => ({
       tensors: [dy],

@@ -1,32 +1,24 @@
 import * as tf from "@tensorflow/tfjs";
-import { hasKernels, kernel } from "../backends/tensorflow/native.ts";
-import { asPairs, longestOf, paddedRows, paddingScores, type Span } from "../spans.ts";
+import { type Heads, kernels } from "../kernels.ts";
+import { paddedRows, paddingScores } from "../spans.ts";
 import { record } from "../tape.ts";
+import { dropout } from "./dropout.ts";
 import { gather } from "./rows.ts";
 
-/**
- * Multi-head softmax(q·kᵀ / √width)·v within each span, for rows [q ; k ; v].
- * `keep` holds dropout's factors for the weights: [rows, heads × length], for any length of at least the longest.
- */
-export function selfAttention(
-  qkv: tf.Tensor2D,
-  spans: readonly Span[],
-  heads: number,
-  keep: tf.Tensor2D | null,
-): tf.Tensor2D {
-  const length = keep ? keep.shape[1] / heads : longestOf(spans);
-  if (hasKernels()) {
-    const factors = keep ?? tf.zeros([0, 0]);
-    const layout = [asPairs(spans), Int32Array.of(heads, length)];
-    const [y, weights] = kernel("SelfAttention", [qkv, factors, ...layout], 2);
+/** Multi-head D softmax(q·kᵀ / √width)·v within each span, for rows [q ; k ; v]. */
+export function selfAttention(qkv: tf.Tensor2D, layout: Heads): tf.Tensor2D {
+  const kernel = kernels().selfAttention;
+  if (kernel) {
+    const { y, weights } = kernel.value(qkv, layout);
     return record(
       y,
       [qkv],
-      [qkv, factors, weights],
-      (dy, [qkv, factors, weights]) =>
-        kernel("SelfAttentionGradient", [qkv, factors, ...layout, weights, dy]),
+      [qkv, weights],
+      (dy, [qkv, weights]) => [kernel.gradient(qkv, layout, weights, dy)],
     );
   }
+  const { spans, heads, length, drop } = layout;
+  const keep = drop && dropout(tf.ones([qkv.shape[0], heads * length]), drop);
   const problems = spans.length, rows = paddedRows(spans, length), width = qkv.shape[1] / 3;
   const byHead = (x: tf.Tensor): tf.Tensor =>
     x.reshape([problems, length, heads, -1]).transpose([0, 2, 1, 3]);

@@ -42,8 +42,6 @@ const PACKAGE = "@tensorflow/tfjs-node-gpu";
 const LAST_SAFE_ID = 2 ** 31 - 2 ** 24;
 
 let backend: NodeBackend | null = null;
-let kernelsLoaded = false;
-let kernelsWanted = true;
 let idsWrap = false;
 
 function loadKernels(path: string, threads: number): void {
@@ -52,7 +50,6 @@ function loadKernels(path: string, threads: number): void {
   if (failure) {
     throw new SetupError(`TensorFlow refused a kernel: ${Deno.UnsafePointerView.getCString(failure)}`);
   }
-  kernelsLoaded = true;
 }
 
 /** Registers the `tensorflow` backend and selects it. */
@@ -73,32 +70,17 @@ export async function loadNative(files: NativeFiles): Promise<{ gpu: boolean; ke
   const { NodeJSKernelBackend } = require("./nodejs_kernel_backend.js");
   const loaded: NodeBackend = new NodeJSKernelBackend(addon.exports, PACKAGE);
 
-  if (files.kernels && !loaded.isUsingGpuDevice) loadKernels(files.kernels, files.threads);
+  const kernels = loaded.isUsingGpuDevice ? null : files.kernels;
+  if (kernels) loadKernels(kernels, files.threads);
   tf.registerBackend("tensorflow", () => loaded, 3);
   await tf.setBackend("tensorflow");
   backend = loaded;
   idsWrap = files.wraps ?? false;
-  return { gpu: loaded.isUsingGpuDevice, kernels: kernelsLoaded };
+  return { gpu: loaded.isUsingGpuDevice, kernels: kernels !== null };
 }
 
 function active(): NodeBackend | null {
   return tf.getBackend() === "tensorflow" ? backend : null;
-}
-
-/** Whether ops should use their fused kernels. If not, they use their portable definitions. */
-export function hasKernels(): boolean {
-  return kernelsLoaded && kernelsWanted && active() !== null;
-}
-
-/** Runs `compute` on the portable definitions, as a GPU would. */
-export function withoutKernels<T>(compute: () => T): T {
-  const wanted = kernelsWanted;
-  kernelsWanted = false;
-  try {
-    return compute();
-  } finally {
-    kernelsWanted = wanted;
-  }
 }
 
 /** Whether the process must restart before the binding's tensor ids overflow. */
@@ -140,7 +122,7 @@ function execute(
 }
 
 /** Runs one of the fused kernels in `kernels/`. It is not recorded on the tape. */
-export function kernel(name: string, inputs: readonly Input[], outputs = 1): tf.Tensor2D[] {
+export function runKernel(name: string, inputs: readonly Input[], outputs = 1): tf.Tensor2D[] {
   return execute(`Scr${name}`, inputs, outputs, []);
 }
 
