@@ -16,11 +16,11 @@ export type SettingFlags = ColumnFlags & Settings & { config?: string; set?: Set
 
 /** Each flag bears the name of its setting. `resolveConfig` checks the values. */
 const FLAGS: readonly [flag: string, help: string, parse?: (text: string) => number][] = [
-  ["--preset <name>", "smoke, tiny, cpu, gts or paper (default: SCR_PRESET, else cpu)"],
+  ["--preset <name>", "smoke, tiny, cpu, gts, small-bert or paper (default: SCR_PRESET, else cpu)"],
   ["--dataset <name|file>", "a dataset's name, or a JSON, JSON Lines, CSV or TSV file"],
   ["--fold <n>", "the cross-validation fold to test on, 0 to 4", asNumber],
   ["--arm <name>", Object.keys(ARMS).join(", ")],
-  ["--encoder <name|folder>", "recurrent, or a BERT, RoBERTa or XLM-R by hub name or folder"],
+  ["--encoder <name|folder>", "recurrent, or a BERT, DistilBERT, RoBERTa or XLM-R by hub name or folder"],
   ["--seed <n>", "the seed of everything random", asNumber],
   ["--epochs <n>", "passes over the training problems", asNumber],
   ["--limit <n>", "train on a seeded sample of this many problems", asNumber],

@@ -1,7 +1,7 @@
 /** Everything that decides a run's result. Presets fill it in; `resolveConfig` checks it. */
 import { z } from "zod";
 
-export const PRESET_NAMES = ["smoke", "tiny", "cpu", "gts", "paper"] as const;
+export const PRESET_NAMES = ["smoke", "tiny", "cpu", "gts", "small-bert", "paper"] as const;
 export type PresetName = typeof PRESET_NAMES[number];
 
 export interface Config {
@@ -26,8 +26,10 @@ export interface Config {
   /** The largest expression that is trained on or decoded. */
   maxNodes: number;
 
-  /** `recurrent`, or the hub name or folder of a BERT, RoBERTa or XLM-R. */
+  /** `recurrent`, or the hub name or folder of a BERT, DistilBERT, RoBERTa or XLM-R. */
   encoder: string;
+  /** Keep only this many of a pretrained encoder's layers, from the first. Null keeps all. */
+  encoderLayers: number | null;
   /** What a quantity's token tells: its rank by value, its position in the text, or nothing. */
   quantityEmbedding: "rank" | "position" | "none";
   /** How the recurrent encoder cuts Chinese text. */
@@ -96,6 +98,7 @@ export const configSchema = z.strictObject({
   maxTokens: count(4096),
   maxNodes: count(255),
   encoder: z.string().min(1),
+  encoderLayers: count(128).nullable(),
   quantityEmbedding: z.enum(["rank", "position", "none"]),
   tokens: z.enum(["words", "characters"]),
   minCount: z.int().min(1),

@@ -1,4 +1,4 @@
-/** Complete settings for five budgets. docs/performance.md has measured times, and docs/results.md scores. */
+/** Complete settings for each budget. docs/performance.md has measured times, and docs/results.md scores. */
 import { ARMS } from "./arms.ts";
 import type { Config, PresetName } from "./config.ts";
 
@@ -15,6 +15,7 @@ const cpu: Config = {
   maxTokens: 512,
   maxNodes: 50,
   encoder: "recurrent",
+  encoderLayers: null,
   quantityEmbedding: "rank",
   tokens: "words",
   minCount: 5,
@@ -104,7 +105,30 @@ const paper: Config = {
   weightDecay: 1e-5,
 };
 
-export const PRESETS: Readonly<Record<PresetName, Readonly<Config>>> = { smoke, tiny, cpu, gts, paper };
+/** The first four layers of a Chinese BERT under a narrow decoder: a night on a laptop. */
+const smallBert: Config = {
+  ...paper,
+  preset: "small-bert",
+  encoder: "google-bert/bert-base-chinese",
+  encoderLayers: 4,
+  hiddenSize: 256,
+  operatorSize: 64,
+  dropout: 0.1,
+  epochs: 4,
+  batchSize: 32,
+  learningRate: 1.5e-3,
+  encoderLearningRate: 1.5e-4,
+  schedule: "linear",
+};
+
+export const PRESETS: Readonly<Record<PresetName, Readonly<Config>>> = {
+  smoke,
+  tiny,
+  cpu,
+  gts,
+  "small-bert": smallBert,
+  paper,
+};
 
 /** Where a preset treats a dataset in its own way. */
 export function datasetSettings(preset: PresetName, dataset: string): Partial<Config> {

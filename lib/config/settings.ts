@@ -48,6 +48,14 @@ function checkVariant({ variant, alpha, pruningRate }: Config): void {
   }
 }
 
+function checkModel({ encoder, encoderLayers }: Config): void {
+  if (encoder === "recurrent" && encoderLayers !== null) {
+    throw new InputError(
+      `encoderLayers cuts a pretrained encoder short, and "${encoder}" is trained from scratch. Set layers instead.`,
+    );
+  }
+}
+
 /** The preset to use when none is named: `SCR_PRESET`, else `fallback`. */
 export function defaultPreset(fallback: PresetName = "cpu"): PresetName {
   return oneOf("SCR_PRESET", Deno.env.get("SCR_PRESET") || fallback, PRESET_NAMES);
@@ -71,6 +79,7 @@ export function resolveConfig(settings: Settings = {}): Config {
     ...PRESETS[preset],
     // From scratch, one threshold for all matrices would reflect only their initial scales.
     threshold: encoder === "recurrent" ? "per-matrix" : "global",
+    ...encoder === "recurrent" && { encoderLayers: null },
     ...datasetSettings(preset, dataset),
     ...(arm === undefined
       ? given.variant && Object.values(ARMS).find((candidate) => candidate.variant === variant)
@@ -79,6 +88,7 @@ export function resolveConfig(settings: Settings = {}): Config {
   }, { reportInput: true });
   if (!parsed.success) throw new InputError(parsed.error.issues.map(describe).join("\n"));
   checkVariant(parsed.data);
+  checkModel(parsed.data);
   return parsed.data;
 }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { PRESET_NAMES } from "./config.ts";
-import { decisiveSettings, runName } from "./identity.ts";
+import { decisiveSettings, LATER_SETTINGS, runName } from "./identity.ts";
 import { ratesAt } from "../training/schedule.ts";
 import { readSettings, resolveConfig } from "./settings.ts";
 
@@ -41,6 +41,7 @@ Deno.test("a mistake is named, with a suggestion where there is one", () => {
       [{ pruningRate: 20 }, /"pruningRate" cannot be 20/],
       [{ epochs: "3" }, /"epochs" cannot be "3"/],
       [{ alpha: NaN }, /"alpha" cannot be NaN/],
+      [{ preset: "cpu", encoderLayers: 2 }, /trained from scratch/],
       [{ arm: "plain", alpha: 0.1 }, /no peer/],
       [{ arm: "without-pruning", pruningRate: 0.1 }, /prunes nothing/],
     ]
@@ -59,7 +60,7 @@ Deno.test("a settings file may have a byte order mark, but not a newer version",
 
 Deno.test("a run's name covers every setting that can change its result, and no other", () => {
   const config = resolveConfig({ preset: "smoke" }), name = runName(config, "data");
-  const covered = decisiveSettings(config).map(([key]) => key);
+  const covered = [...decisiveSettings(config).map(([key]) => key), ...Object.keys(LATER_SETTINGS)];
   assert.deepEqual(Object.keys(config).filter((key) => !covered.includes(key)), [
     "dataset",
     "columns",

@@ -34,7 +34,7 @@ export async function designModel(
       tokenizer,
     };
   }
-  const encoder = await loadPretrained(config.encoder, callbacks);
+  const encoder = await loadPretrained(config.encoder, callbacks, config.encoderLayers);
   checkCoverage(config.encoder, encoder.tokenizer, dataset.train, dataset.languages);
   const model = { encoder: encoder.architecture, ...decoder };
   return { model, tokenizer: encoder.tokenizer, pretrained: () => encoder.weights() };

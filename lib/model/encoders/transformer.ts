@@ -1,4 +1,4 @@
-/** The paper's encoder: a BERT, RoBERTa or XLM-R. They differ only in sizes and in where positions start. */
+/** The paper's encoder: a BERT or its like. They differ in sizes, in token types and in where positions start. */
 import * as tf from "@tensorflow/tfjs";
 import type { Drop } from "../../tensor/kernels.ts";
 import { gelu } from "../../tensor/ops/activations.ts";
@@ -34,7 +34,7 @@ export function transformerLayout(shape: Architecture, d: number, ranks: number)
       "encoder.word": normal([shape.vocabulary, width], SPREAD),
       "encoder.quantity": normal([ranks, width], SPREAD),
       "encoder.position": normal([shape.positions, width], SPREAD),
-      "encoder.type": normal([shape.types, width], SPREAD),
+      ...shape.types > 0 && { "encoder.type": normal([shape.types, width], SPREAD) },
     },
     normLayout("encoder.norm"),
     ...Array.from({ length: shape.layers }, (_, layer) => layerLayout(`encoder.layer${layer}`)),
@@ -44,7 +44,7 @@ export function transformerLayout(shape: Architecture, d: number, ranks: number)
 
 /** The last layer's hidden states: [tokens, width] */
 export function hiddenStates(
-  { layers, heads, positionOffset, epsilon }: Architecture,
+  { layers, heads, positionOffset, types, epsilon }: Architecture,
   pass: Pass,
 ): tf.Tensor2D {
   const { w, batch: { spans, whole } } = pass;
@@ -69,8 +69,9 @@ export function hiddenStates(
 
   let x = tf.tidy(() => {
     const positions = gather(w("encoder.position"), tokens.map(({ index }) => positionOffset + index));
-    const types = gather(w("encoder.type"), tokens.map(() => 0));
-    const sum: tf.Tensor2D = embed(pass).add(types).add(positions);
+    const words = embed(pass);
+    const typed = types > 0 ? words.add(gather(w("encoder.type"), tokens.map(() => 0))) : words;
+    const sum: tf.Tensor2D = typed.add(positions);
     return dropout(
       layerNorm(sum, w("encoder.norm.gain"), w("encoder.norm.bias"), epsilon),
       drop("embedding"),

@@ -3,9 +3,9 @@ import { z } from "zod";
 import { InputError } from "../../../support/errors.ts";
 import { MULTILINGUAL_ENCODER } from "./suggested.ts";
 
-const MODEL_TYPES = ["bert", "roberta", "xlm-roberta"] as const;
+const MODEL_TYPES = ["bert", "roberta", "xlm-roberta", "distilbert"] as const;
 
-/** All three families are post-norm transformers with learned positions and the exact GELU. */
+/** All four families are post-norm transformers with learned positions and the exact GELU. */
 export interface Architecture {
   readonly modelType: typeof MODEL_TYPES[number];
   /** Rows of the word embedding. */
@@ -17,9 +17,9 @@ export interface Architecture {
   readonly feedForward: number;
   /** Rows of the position embedding. A text may have `positions - positionOffset` tokens. */
   readonly positions: number;
-  /** The first token's row in the position embedding: 0 for BERT, `pad_token_id + 1` for the others. */
+  /** The first token's row in the position embedding: 0 for BERT and DistilBERT, `pad_token_id + 1` for the others. */
   readonly positionOffset: number;
-  /** Rows of the token-type embedding. Only the first is used. */
+  /** Rows of the token-type embedding. Only the first is used, and DistilBERT has none. */
   readonly types: number;
   /** Added to the variance in layer normalisation. */
   readonly epsilon: number;
@@ -36,7 +36,7 @@ const hubConfigSchema = z.object({
   num_attention_heads: count(256),
   intermediate_size: count(65_536),
   max_position_embeddings: count(65_536).default(512),
-  type_vocab_size: count(256).default(2),
+  type_vocab_size: z.int().min(0).max(256).default(2),
   layer_norm_eps: z.number().positive().default(1e-12),
   pad_token_id: z.int().min(0).nullish(),
   hidden_act: z.enum(["gelu", "gelu_python"]).default("gelu"),
@@ -47,19 +47,36 @@ const hubConfigSchema = z.object({
   message: "expected a divisor of hidden_size",
 });
 
+/** DistilBERT's names for BERT's keys. */
+const DISTILBERT_KEYS: Readonly<Record<string, string>> = {
+  hidden_size: "dim",
+  num_hidden_layers: "n_layers",
+  num_attention_heads: "n_heads",
+  intermediate_size: "hidden_dim",
+  hidden_act: "activation",
+};
+
+function distilbertAsBert(config: Record<string, unknown>): object {
+  const renamed = Object.entries(DISTILBERT_KEYS).map(([bert, own]) => [bert, config[own]]);
+  return { ...config, ...Object.fromEntries(renamed), type_vocab_size: 0 };
+}
+
 /**
  * Reads the parsed `config.json` of the encoder called `name`.
  *
  * @throws {InputError} if it describes a network that the kit would compute wrongly.
  */
 export function architectureOf(json: unknown, name: string): Architecture {
-  const { data: config, error } = hubConfigSchema.safeParse(json);
+  const given = Object(json);
+  const isDistilbert = given.model_type === "distilbert";
+  const { data: config, error } = hubConfigSchema.safeParse(isDistilbert ? distilbertAsBert(given) : json);
   if (error) {
     const [{ path: [key], message }] = error.issues;
-    const found = key === undefined ? "" : ` has ${String(key)} = ${JSON.stringify(Object(json)[key])}`;
+    const ownKey = isDistilbert && DISTILBERT_KEYS[String(key)] || String(key);
+    const found = key === undefined ? "" : ` has ${ownKey} = ${JSON.stringify(given[ownKey])}`;
     throw new InputError(
       `The config.json of ${name}${found || " is not an object"} (${message}). ` +
-        `Choose a BERT, RoBERTa or XLM-R encoder, such as ${MULTILINGUAL_ENCODER}.`,
+        `Choose a BERT, DistilBERT, RoBERTa or XLM-R encoder, such as ${MULTILINGUAL_ENCODER}.`,
     );
   }
   return {
@@ -70,8 +87,17 @@ export function architectureOf(json: unknown, name: string): Architecture {
     heads: config.num_attention_heads,
     feedForward: config.intermediate_size,
     positions: config.max_position_embeddings,
-    positionOffset: config.model_type === "bert" ? 0 : (config.pad_token_id ?? 1) + 1,
+    positionOffset: config.model_type.endsWith("roberta") ? (config.pad_token_id ?? 1) + 1 : 0,
     types: config.type_vocab_size,
     epsilon: config.layer_norm_eps,
   };
+}
+
+/** The encoder called `name` with only its first `layers` layers, or whole if that is null. */
+export function firstLayers(whole: Architecture, layers: number | null, name: string): Architecture {
+  if (layers === null) return whole;
+  if (layers <= whole.layers) return { ...whole, layers };
+  throw new InputError(
+    `encoderLayers is ${layers}, but ${name} has ${whole.layers} layers. Ask for no more.`,
+  );
 }

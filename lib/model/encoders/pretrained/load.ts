@@ -1,7 +1,7 @@
 import { InputError } from "../../../support/errors.ts";
 import type { HostTensor } from "../../../tensor/files/safetensors.ts";
 import type { Tokenizer } from "../../tokenizer.ts";
-import { type Architecture, architectureOf } from "./architecture.ts";
+import { type Architecture, architectureOf, firstLayers } from "./architecture.ts";
 import type { HubOptions } from "./hub.ts";
 import { readRecipe } from "./recipe.ts";
 import { readParsed, sourceOf } from "./source.ts";
@@ -16,20 +16,24 @@ export interface Pretrained {
 }
 
 /**
- * Opens a BERT, RoBERTa or XLM-R by its hub name or from a folder.
+ * Opens a BERT, DistilBERT, RoBERTa or XLM-R by its hub name or from a folder. `layers` keeps only the first ones.
  *
  * ```ts ignore
  * const { architecture, tokenizer, weights } = await loadPretrained("FacebookAI/roberta-base");
  * for await (const [name, { shape }] of weights()) console.log(name, shape);
  * ```
  */
-export async function loadPretrained(nameOrFolder: string, options: HubOptions = {}): Promise<Pretrained> {
+export async function loadPretrained(
+  nameOrFolder: string,
+  options: HubOptions = {},
+  layers: number | null = null,
+): Promise<Pretrained> {
   const source = await sourceOf(nameOrFolder, options);
   const config = await readParsed(source, "config.json", JSON.parse);
   if (config === null) {
     throw new InputError(`${nameOrFolder} has no config.json. Give the folder that save_pretrained wrote.`);
   }
-  const architecture = architectureOf(config, nameOrFolder);
+  const architecture = firstLayers(architectureOf(config, nameOrFolder), layers, nameOrFolder);
   const tokenizer = await tokenizerOf(await readRecipe(source), nameOrFolder);
   if (tokenizer.size > architecture.vocabulary) {
     throw new InputError(

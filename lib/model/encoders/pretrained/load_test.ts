@@ -28,6 +28,15 @@ Deno.test("a miniature encoder reads its texts and has every weight but the kit'
   assert.deepEqual(given, Object.fromEntries(needed));
 });
 
+Deno.test("only the first layers are read when fewer are asked for, and more are refused", async () => {
+  const weightsOf = async (layers: number | null) =>
+    Array.fromAsync((await loadPretrained(fixture("distilbert"), {}, layers)).weights());
+  const [whole, first] = [await weightsOf(null), await weightsOf(1)];
+  assert.ok(first.length < whole.length);
+  assert.deepEqual(first, whole.filter(([name]) => !name.startsWith("encoder.layer1.")));
+  await assert.rejects(weightsOf(3), /encoderLayers is 3, but .* has 2 layers/);
+});
+
 Deno.test("pieces read as words, without the tokenizers' marks", async () => {
   assert.equal(await piecesOf(fixture("roberta"), "Noor planted 3 rows"), "<s> Noor planted N rows </s>");
   assert.doesNotMatch(await piecesOf(fixture("xlm-roberta"), "Noor planted 3 rows"), /▁/);
@@ -48,7 +57,11 @@ const configWith = (changes: object) => JSON.stringify({ ...config, ...changes }
 const FAULTS: [string, string | null, RegExp][] = [
   ["config.json", null, /has no config.json/],
   ["config.json", "{", /Could not read .*config.json/],
-  ["config.json", configWith({ model_type: "gpt2" }), /model_type = "gpt2".*BERT, RoBERTa or XLM-R/],
+  [
+    "config.json",
+    configWith({ model_type: "gpt2" }),
+    /model_type = "gpt2".*BERT, DistilBERT, RoBERTa or XLM-R/,
+  ],
   ["config.json", configWith({ hidden_act: "relu" }), /hidden_act = "relu"/],
   ["config.json", configWith({ position_embedding_type: "relative_key" }), /relative_key/],
   ["config.json", configWith({ num_attention_heads: 5 }), /divisor of hidden_size/],

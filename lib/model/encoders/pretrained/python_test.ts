@@ -9,6 +9,7 @@ import { NO_NOISE } from "../../pass.ts";
 import { hiddenStates } from "../transformer.ts";
 import { loadPretrained } from "./load.ts";
 import { fixture, statementOf } from "./testdata/fixtures.ts";
+import distilbert from "./testdata/distilbert.json" with { type: "json" };
 import hub from "./testdata/hub.json" with { type: "json" };
 import small from "./testdata/small.json" with { type: "json" };
 import { restorePretrainedTokenizer } from "./tokenizer.ts";
@@ -43,7 +44,9 @@ function compare(name: string, encoder: string, { tokens, states }: typeof small
   });
 }
 
-for (const [name, expected] of Object.entries(small)) compare(`a small ${name}`, fixture(name), expected);
+for (const [name, expected] of Object.entries({ ...small, ...distilbert })) {
+  compare(`a small ${name}`, fixture(name), expected);
+}
 
 // These download 2.3 GB.
 for (const [name, expected] of Object.entries(hub)) {

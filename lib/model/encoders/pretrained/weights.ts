@@ -15,13 +15,36 @@ export interface Mapping {
 }
 
 const WORDS = "embeddings.word_embeddings.weight";
+const TYPES = "embeddings.token_type_embeddings.weight";
+
+/** What a family calls its list of layers, and the parts of each. */
+const BERT_NAMES = {
+  layers: "encoder.layer",
+  qkv: ["attention.self.query", "attention.self.key", "attention.self.value"],
+  out: "attention.output.dense",
+  attentionNorm: "attention.output.LayerNorm",
+  up: "intermediate.dense",
+  down: "output.dense",
+  outputNorm: "output.LayerNorm",
+};
+
+const DISTILBERT_NAMES: typeof BERT_NAMES = {
+  layers: "transformer.layer",
+  qkv: ["attention.q_lin", "attention.k_lin", "attention.v_lin"],
+  out: "attention.out_lin",
+  attentionNorm: "sa_layer_norm",
+  up: "ffn.lin1",
+  down: "ffn.lin2",
+  outputNorm: "output_layer_norm",
+};
 
 /** Every weight that the encoder needs. The pooler and the task heads are not among them. */
 export function mappingsOf(architecture: Architecture): Mapping[] {
   const { vocabulary, positions, types, width, feedForward, layers } = architecture;
+  const names = architecture.modelType === "distilbert" ? DISTILBERT_NAMES : BERT_NAMES;
   const norm = (name: string, part: string): Mapping[] => [
-    { name: `${name}.gain`, parts: [`${part}.LayerNorm.weight`], shape: [width] },
-    { name: `${name}.bias`, parts: [`${part}.LayerNorm.bias`], shape: [width] },
+    { name: `${name}.gain`, parts: [`${part}.weight`], shape: [width] },
+    { name: `${name}.bias`, parts: [`${part}.bias`], shape: [width] },
   ];
   const linear = (name: string, parts: string[], inputs: number, outputs: number): Mapping[] => [
     {
@@ -33,24 +56,20 @@ export function mappingsOf(architecture: Architecture): Mapping[] {
     { name: `${name}.bias`, parts: parts.map((p) => `${p}.bias`), shape: [outputs] },
   ];
   const layer = (ours: string, theirs: string): Mapping[] => [
-    ...linear(
-      `${ours}.qkv`,
-      ["query", "key", "value"].map((p) => `${theirs}.attention.self.${p}`),
-      width,
-      width,
-    ),
-    ...linear(`${ours}.out`, [`${theirs}.attention.output.dense`], width, width),
-    ...norm(`${ours}.attentionNorm`, `${theirs}.attention.output`),
-    ...linear(`${ours}.up`, [`${theirs}.intermediate.dense`], width, feedForward),
-    ...linear(`${ours}.down`, [`${theirs}.output.dense`], feedForward, width),
-    ...norm(`${ours}.outputNorm`, `${theirs}.output`),
+    ...linear(`${ours}.qkv`, names.qkv.map((part) => `${theirs}.${part}`), width, width),
+    ...linear(`${ours}.out`, [`${theirs}.${names.out}`], width, width),
+    ...norm(`${ours}.attentionNorm`, `${theirs}.${names.attentionNorm}`),
+    ...linear(`${ours}.up`, [`${theirs}.${names.up}`], width, feedForward),
+    ...linear(`${ours}.down`, [`${theirs}.${names.down}`], feedForward, width),
+    ...norm(`${ours}.outputNorm`, `${theirs}.${names.outputNorm}`),
   ];
+  const type = { name: "encoder.type", parts: [TYPES], shape: [types, width] };
   return [
     { name: "encoder.word", parts: [WORDS], shape: [vocabulary, width] },
     { name: "encoder.position", parts: ["embeddings.position_embeddings.weight"], shape: [positions, width] },
-    { name: "encoder.type", parts: ["embeddings.token_type_embeddings.weight"], shape: [types, width] },
-    ...norm("encoder.norm", "embeddings"),
-    ...Array.from({ length: layers }, (_, l) => layer(`encoder.layer${l}`, `encoder.layer.${l}`)).flat(),
+    ...types > 0 ? [type] : [],
+    ...norm("encoder.norm", "embeddings.LayerNorm"),
+    ...Array.from({ length: layers }, (_, l) => layer(`encoder.layer${l}`, `${names.layers}.${l}`)).flat(),
   ];
 }
 

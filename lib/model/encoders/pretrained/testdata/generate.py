@@ -1,7 +1,8 @@
-"""Writes three small encoders with random weights, and what transformers makes of our sentences with them.
+"""Writes four small encoders with random weights, and what transformers makes of our sentences with them.
 
     pip install torch transformers sentencepiece protobuf
     python generate.py          # bert/, roberta/, xlm-roberta/ and small.json
+    python generate.py distilbert    # distilbert/ and distilbert.json, with the vocabulary of bert/
     python generate.py hub      # hub.json, from the three real encoders
     python generate.py random FOLDER OUT    # any config and vocabulary with random weights, for SCR_TEST_ENCODER=OUT
 """
@@ -118,6 +119,19 @@ def write_xlm_roberta():
     torch.save(model.roberta.half().state_dict(), folder / "pytorch_model.bin")
 
 
+def write_distilbert():
+    """Its own names for sizes and layers, and no token types."""
+    vocabulary = (HERE / "bert" / "vocab.txt").read_text().count("\n")
+    config = AutoConfig.for_model(
+        "distilbert", vocab_size=vocabulary, dim=12, n_layers=2, n_heads=3, hidden_dim=20, max_position_embeddings=100,
+    )
+    model = AutoModelForMaskedLM.from_config(config)
+    for name, weight in model.named_parameters():
+        weight.data.normal_(float(name.lower().endswith("norm.weight")), 0.3)
+    model.save_pretrained(HERE / "distilbert")
+    shutil.copyfile(HERE / "bert" / "vocab.txt", HERE / "distilbert" / "vocab.txt")
+
+
 def write(path, encoders):
     path.write_text(json.dumps({name: expect(source) for name, source in encoders.items()}) + "\n")
 
@@ -130,6 +144,9 @@ match sys.argv[1:]:
         # Only now, since transformers itself no longer reads the legacy layout.
         legacy = HERE / "bert" / "pytorch_model.bin"
         torch.save(torch.load(legacy), legacy, _use_new_zipfile_serialization=False)
+    case ["distilbert"]:
+        write_distilbert()
+        write(HERE / "distilbert.json", {"distilbert": HERE / "distilbert"})
     case ["hub"]:
         names = ["FacebookAI/roberta-base", "google-bert/bert-base-multilingual-cased", "FacebookAI/xlm-roberta-base"]
         write(HERE / "hub.json", {name: name for name in names})
