@@ -49,6 +49,33 @@ Deno.test("a folder of lib/ imports only from those before it, and from data/", 
   assert.deepEqual(upward, []);
 });
 
+Deno.test("no folder of lib/ or experiments/ holds more than 18 source files", () => {
+  const files = ["lib", "experiments"].flatMap((top) =>
+    readdirSync(join(LIB, "..", top), { recursive: true }).map((file) => join(top, file))
+  );
+  const sources = files.filter((file) =>
+    /\.(ts|cc|cu|h|py)$/.test(file) && !/_test\.ts$|testdata/.test(file)
+  );
+  const crowded = [...Map.groupBy(sources, dirname)].filter(([, inside]) => inside.length > 18);
+  assert.deepEqual(crowded.map(([folder, inside]) => `${folder}: ${inside.length}`), []);
+});
+
+Deno.test("the method is under 900 lines, and knows no particular encoder or decoder", () => {
+  const method = SOURCES.filter(({ layer }) => layer === "method");
+  const lines = method.flatMap(({ file }) => readFileSync(join(LIB, file), "utf8").split("\n"));
+  assert.ok(lines.length < 900, `${lines.length} lines`);
+  const particular = /(en|de)coders\/(?!(en|de)coder\.ts)|"(en|de)coder\.|modelType|model\.(en|de)coder/;
+  assert.deepEqual(method.filter(({ code }) => particular.test(code)).map(({ file }) => file), []);
+});
+
+Deno.test("only the table of variants says what the variant `released` does", () => {
+  const working = SOURCES.filter(({ layer }) =>
+    ["model", "method", "store", "solving", "training"].includes(layer)
+  );
+  const naming = working.filter(({ code }) => /\breleased\b/.test(code)).map(({ file }) => file);
+  assert.deepEqual(naming, [join("method", "variants.ts")]);
+});
+
 Deno.test("the folders before tensor/ use no tensors", () => {
   const early = IMPORTS.filter(({ layer }) => LAYERS.indexOf(layer) < LAYERS.indexOf("tensor"));
   assert.deepEqual(early.filter(({ specifier }) => specifier.includes("@tensorflow")), []);

@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { resolve } from "node:path";
 import { exists } from "../../lib/support/files.ts";
+import { SCRATCH_ENCODERS } from "../../lib/model/kinds.ts";
 import { ARMS } from "../../lib/config/arms.ts";
 import type { Config } from "../../lib/config/config.ts";
 import type { Settings } from "../../lib/config/settings.ts";
@@ -89,7 +90,7 @@ export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
 
   const columns = columnsFrom(flags);
   if (Object.keys(columns).length > 0) settings.columns = { ...settings.columns, ...columns };
-  const reserved: Record<string, readonly string[]> = { dataset: DATASET_NAMES, encoder: ["recurrent"] };
+  const reserved: Record<string, readonly string[]> = { dataset: DATASET_NAMES, encoder: SCRATCH_ENCODERS };
   for (const key of ["dataset", "encoder"] as const) {
     const value = settings[key];
     const isPath = typeof value === "string" && !reserved[key].includes(value) && await exists(value);

@@ -1,5 +1,6 @@
 /** From the few settings that a user gives to a complete, checked config. */
 import type { z } from "zod";
+import { isFromScratch } from "../model/kinds.ts";
 import { InputError, messageOf } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
 import { type ArmName, ARMS } from "./arms.ts";
@@ -49,7 +50,7 @@ function checkVariant({ variant, alpha, pruningRate }: Config): void {
 }
 
 function checkModel({ encoder, encoderLayers }: Config): void {
-  if (encoder === "recurrent" && encoderLayers !== null) {
+  if (isFromScratch(encoder) && encoderLayers !== null) {
     throw new InputError(
       `encoderLayers cuts a pretrained encoder short, and "${encoder}" is trained from scratch. Set layers instead.`,
     );
@@ -78,8 +79,8 @@ export function resolveConfig(settings: Settings = {}): Config {
   const parsed = configSchema.safeParse({
     ...PRESETS[preset],
     // From scratch, one threshold for all matrices would reflect only their initial scales.
-    threshold: encoder === "recurrent" ? "per-matrix" : "global",
-    ...encoder === "recurrent" && { encoderLayers: null },
+    threshold: isFromScratch(encoder) ? "per-matrix" : "global",
+    ...isFromScratch(encoder) && { encoderLayers: null },
     ...datasetSettings(preset, dataset),
     ...(arm === undefined
       ? given.variant && Object.values(ARMS).find((candidate) => candidate.variant === variant)

@@ -16,8 +16,9 @@ export interface Idea {
   /** A score for each entry of a weight matrix. The lowest are pruned. By default, the magnitude. */
   importance?(weight: tf.Tensor, name: string): tf.Tensor;
   /**
-   * Each node's loss for disagreeing with the peer, from [nodes, symbols] log-probabilities. Symbols that a
-   * node's problem lacks have about -1e9 in both. By default, the symmetric KL divergence.
+   * Each decision's loss for disagreeing with the peer, from [decisions, symbols] log-probabilities. The tree
+   * decoder makes one decision for each node. Symbols that a problem lacks have about -1e9 in both.
+   * By default, the symmetric KL divergence.
    */
   consistency?(logP: tf.Tensor2D, logPeer: tf.Tensor2D): tf.Tensor1D;
 }

@@ -1,5 +1,6 @@
 /** Networks with what trains them. */
 import type * as tf from "@tensorflow/tfjs";
+import type { RateGroup } from "../model/weights.ts";
 import { Adam } from "../tensor/adam.ts";
 import { differentiate } from "../tensor/gradients.ts";
 import { disposeAll, put, type Tensors } from "../tensor/tensors.ts";
@@ -8,11 +9,8 @@ import type { Idea } from "./idea.ts";
 import type { NetworkName, Networks } from "./networks.ts";
 import { computeMask } from "./pruning.ts";
 
-/** Learning rates. The encoder's projection is new, like the decoder, and learns at the decoder's rate. */
-export interface Rates {
-  readonly encoder: number;
-  readonly decoder: number;
-}
+/** The learning rate of each group of weights. */
+export type Rates = Readonly<Record<RateGroup, number>>;
 
 export class Learner implements Disposable {
   /** Shared weights share one optimiser, whose step count then rises twice a batch. */
@@ -22,16 +20,22 @@ export class Learner implements Disposable {
 
   constructor(readonly networks: Networks, readonly config: Config, readonly idea?: Idea) {
     this.microBatchSize = config.microBatchSize ?? Infinity;
-    const { source, subnetwork } = networks.weights, first = new Adam(source, config);
+    const { source, subnetwork } = networks.weights;
+    const first = new Adam(source, config);
     this.optimizers = {
       source: first,
       subnetwork: subnetwork === source ? first : new Adam(subnetwork, config),
     };
   }
 
+  /** Call it before the first batch of each epoch, counted from 0. */
+  async beginEpoch(epoch: number): Promise<void> {
+    if (epoch === 0 || this.networks.variant.prunesEachEpoch) await this.prune();
+  }
+
   /** Recomputes the mask from the present weights. */
   async prune(): Promise<void> {
-    this.networks.replaceMask(await computeMask(this.networks.weights.source, this.config, this.idea));
+    this.networks.replaceMask(await computeMask(this.networks.prunable, this.config, this.idea));
   }
 
   /** One optimiser step on the sum of `losses`, which are the parts of a batch and are computed in turn. */
@@ -46,8 +50,7 @@ export class Learner implements Disposable {
       }
       this.optimizers[student].step((update) =>
         differentiate(losses.at(-1)!, weights, (name, part) => {
-          const inEncoder = name.startsWith("encoder.") && !name.startsWith("encoder.projection.");
-          update(name, plusEarlier(name, part), inEncoder ? rates.encoder : rates.decoder);
+          update(name, plusEarlier(name, part), rates[this.networks.layout[name].rate]);
           sums.get(name)?.dispose();
         }).dispose()
       );

@@ -1,4 +1,4 @@
-/** The terms of the loss, for each node, from [nodes, symbols] log-probabilities. */
+/** The terms of the loss, for each decision, from [decisions, symbols] log-probabilities. */
 import * as tf from "@tensorflow/tfjs";
 import type { Target } from "../model/example.ts";
 import { InputError } from "../support/errors.ts";
@@ -8,8 +8,8 @@ import type { Idea } from "./idea.ts";
 /** (6, 7) −log p(y). Where the text repeats a value, p(y) is the sum over its places. */
 export function negativeLogLikelihood(logP: tf.Tensor2D, rightSymbols: Target): tf.Tensor1D {
   const onlyRight = new Float32Array(logP.size).fill(IMPOSSIBLE);
-  rightSymbols.forEach((symbols, node) => {
-    for (const symbol of symbols) onlyRight[node * logP.shape[1] + symbol] = 0;
+  rightSymbols.forEach((symbols, decision) => {
+    for (const symbol of symbols) onlyRight[decision * logP.shape[1] + symbol] = 0;
   });
   return tf.neg(tf.logSumExp<tf.Tensor1D>(logP.add(tf.tensor2d(onlyRight, logP.shape)), 1));
 }
@@ -22,7 +22,8 @@ export function symmetricKl(logP: tf.Tensor2D, logPeer: tf.Tensor2D): tf.Tensor1
 /** The symmetric KL divergence, or the loss that the user's idea puts in its place. */
 export function consistency(logP: tf.Tensor2D, logPeer: tf.Tensor2D, idea?: Idea): tf.Tensor1D {
   if (!idea?.consistency) return symmetricKl(logP, logPeer);
-  const losses = idea.consistency(logP, logPeer), nodes = logP.shape[0];
+  const losses = idea.consistency(logP, logPeer);
+  const nodes = logP.shape[0];
   if (losses instanceof tf.Tensor && losses.rank === 1 && losses.size === nodes) return losses;
   throw new InputError(
     `The consistency of "${idea.name}" must be a tensor with one loss for each node, [${nodes}].`,

@@ -1,14 +1,15 @@
 /** The source network and the sub-network, as weights and a mask. */
 import type * as tf from "@tensorflow/tfjs";
+import type { PretrainedWeights } from "../model/encoders/encoder.ts";
 import { layoutOf, type Model } from "../model/model.ts";
-import { initialValues, type Weights } from "../model/weights.ts";
+import { initialValues, type Layout, type Weights } from "../model/weights.ts";
 import { seedOf } from "../support/random.ts";
 import { masked } from "../tensor/ops/mask.ts";
-import type { HostTensor } from "../tensor/files/safetensors.ts";
 import { disposeAll, put, type Tensors, upload } from "../tensor/tensors.ts";
 import type { Config } from "../config/config.ts";
+import { type NetworkName, type Variant, VARIANTS } from "./variants.ts";
 
-export type NetworkName = "source" | "subnetwork";
+export type { NetworkName };
 
 /** One thing for each network. A run of one network has no sub-network. */
 export interface PerNetwork<T> {
@@ -16,35 +17,48 @@ export interface PerNetwork<T> {
   subnetwork: T | null;
 }
 
-/** Yields pretrained weights, to take the place of random ones. */
-export type PretrainedWeights = () => AsyncIterable<[name: string, tensor: HostTensor]>;
-
 export class Networks implements Disposable {
   /** θ. The two are one map unless the networks are separate. */
   readonly weights: Readonly<Record<NetworkName, Tensors>>;
   /** m. It is empty where nothing is pruned. */
   mask: Tensors = new Map();
+  readonly layout: Layout;
+  readonly variant: Variant;
 
   /** Networks with no weights yet. */
-  constructor(readonly model: Model, readonly variant: Config["variant"]) {
+  constructor(readonly model: Model, variant: Config["variant"]) {
+    this.layout = layoutOf(model);
+    this.variant = VARIANTS[variant];
     const source: Tensors = new Map();
-    this.weights = { source, subnetwork: variant === "separate" ? new Map() : source };
+    this.weights = { source, subnetwork: this.owners.includes("subnetwork") ? new Map() : source };
   }
 
+  /** The networks that there are, the source first. */
   get names(): NetworkName[] {
-    return this.variant === "single" ? ["source"] : ["source", "subnetwork"];
+    return (["source", "subnetwork"] as const).filter((name) => this.variant.turns.includes(name));
   }
 
   /** The networks that have weights of their own. */
-  get owners(): NetworkName[] {
-    return this.variant === "separate" ? ["source", "subnetwork"] : ["source"];
+  get owners(): readonly NetworkName[] {
+    return this.variant.owners;
+  }
+
+  /** Whether the sub-network is anything other than the source. */
+  get differ(): boolean {
+    return this.owners.length > 1 || this.mask.size > 0;
+  }
+
+  /** The source's weights of the kinds that the mask covers. */
+  get prunable(): Tensors {
+    const weights = [...this.weights.source];
+    return new Map(weights.filter(([name]) => this.variant.prunes.includes(this.layout[name].kind)));
   }
 
   async initialise(seed: number, pretrained?: PretrainedWeights): Promise<void> {
     for (const owner of this.owners) {
       const weights = this.weights[owner];
       for await (const [name, values] of pretrained?.() ?? []) put(weights, name, upload(values));
-      for (const [name, spec] of Object.entries(layoutOf(this.model))) {
+      for (const [name, spec] of Object.entries(this.layout)) {
         if (!weights.has(name)) put(weights, name, upload(initialValues(name, spec, seedOf(seed, owner))));
       }
     }
@@ -55,7 +69,8 @@ export class Networks implements Disposable {
    * the caller's `tf.tidy` and on the tape, so the sub-network's gradient is m ⊙ ∇ by the chain rule.
    */
   view(network: NetworkName): Weights {
-    const weights = this.weights[network], pruned: Tensors = new Map();
+    const weights = this.weights[network];
+    const pruned: Tensors = new Map();
     return (name: string): tf.Tensor => {
       const mask = network === "subnetwork" ? this.mask.get(name) : undefined;
       if (!mask) return weights.get(name)!;
@@ -66,19 +81,20 @@ export class Networks implements Disposable {
 
   /** As `view`, but masked once and kept until disposed: for many passes with no training between them. */
   frozen(network: NetworkName): Weights & Disposable {
-    const view = this.view(network), pruned: Tensors = new Map();
+    const view = this.view(network);
+    const pruned: Tensors = new Map();
     for (const name of network === "subnetwork" ? this.mask.keys() : []) put(pruned, name, view(name));
     return Object.assign(view, { [Symbol.dispose]: () => disposeAll(pruned) });
   }
 
-  /** As `view`, except that the authors' code prunes θ itself, and so leaves the gradient unmasked. */
+  /** As `view`, unless the variant overwrites θ, which then is the sub-network. */
   trainingView(network: NetworkName): Weights {
-    return this.view(this.variant === "released" ? "source" : network);
+    return this.view(this.variant.overwrites ? "source" : network);
   }
 
-  /** Only in the authors' code: θ ← m ⊙ θ before each training pass of the sub-network. */
+  /** Only where the variant overwrites: θ ← m ⊙ θ before each training pass of the sub-network. */
   beforePass(network: NetworkName): void {
-    if (this.variant !== "released" || network !== "subnetwork") return;
+    if (!this.variant.overwrites || network !== "subnetwork") return;
     const weights = this.weights.source;
     for (const [name, mask] of this.mask) put(weights, name, masked(weights.get(name)!, mask));
   }

@@ -6,14 +6,9 @@ import { put, type Tensors } from "../tensor/tensors.ts";
 import type { Config } from "../config/config.ts";
 import type { Idea } from "./idea.ts";
 
-type Pruning = Pick<Config, "pruningRate" | "threshold" | "variant">;
+type Pruning = Pick<Config, "pruningRate" | "threshold">;
 
-/** Every matrix, embeddings included. The authors' code prunes LayerNorm's gains too. */
-function isPrunable(name: string, weight: tf.Tensor, { variant }: Pruning): boolean {
-  return weight.rank === 2 || (variant === "released" && name.endsWith(".gain"));
-}
-
-/** True for each weight that the sub-network keeps. It drops the least important share; ties are kept. */
+/** True for each entry of `weights` that the sub-network keeps. It drops the least important share; ties are kept. */
 export async function computeMask(weights: Tensors, pruning: Pruning, idea?: Idea): Promise<Tensors> {
   const importance = (name: string): tf.Tensor =>
     tf.tidy(() => {
@@ -30,9 +25,7 @@ export async function computeMask(weights: Tensors, pruning: Pruning, idea?: Ide
 
   const mask: Tensors = new Map();
   if (pruning.pruningRate === 0) return mask;
-  const names = [...weights].filter(([name, weight]) => isPrunable(name, weight, pruning)).map(([name]) =>
-    name
-  );
+  const names = [...weights.keys()];
   for (const group of pruning.threshold === "global" ? [names] : names.map((name) => [name])) {
     const scores = group.map(importance);
     try {

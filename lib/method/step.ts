@@ -2,7 +2,7 @@
 import * as tf from "@tensorflow/tfjs";
 import { type Batch, partsOf } from "../model/batch.ts";
 import type { LabelledExample } from "../model/example.ts";
-import { logProbabilities } from "../model/model.ts";
+import { logProbabilities, rightSymbols } from "../model/model.ts";
 import { OutOfDeviceMemory } from "../support/errors.ts";
 import { seedOf } from "../support/random.ts";
 import { retain, unrecorded } from "../tensor/tape.ts";
@@ -10,7 +10,7 @@ import type { Learner, Rates } from "./learner.ts";
 import { consistency, negativeLogLikelihood } from "./losses.ts";
 import type { NetworkName, PerNetwork } from "./networks.ts";
 
-/** The loss, with its likelihood and its divergence as means per node. */
+/** The loss, with its likelihood and its divergence as means per decision. */
 export interface Losses {
   loss: number;
   nll: number;
@@ -27,13 +27,16 @@ export async function trainStep(
   number: number,
   rates: Rates,
 ): Promise<PerNetwork<Losses>> {
-  const { networks, config, idea } = learner, { alpha, variant } = config;
-  const B = examples.length, N = examples.reduce((sum, { target }) => sum + target.length, 0);
+  const { networks, config, idea } = learner;
+  const { alpha } = config;
+  const B = examples.length; // problems
+  const N = rightSymbols(examples).length; // decisions
   const klWeight = alpha * PAPER_BATCH / B;
 
   async function step(student: NetworkName, peer: NetworkName): Promise<Losses> {
     const parts = partsOf(examples, Math.min(learner.microBatchSize, B));
-    const logPeer: tf.Tensor2D[] = [], terms: tf.Tensor[] = [];
+    const logPeer: tf.Tensor2D[] = [];
+    const terms: tf.Tensor[] = [];
 
     /** One teacher-forced pass, with dropout of its own. */
     function logP(network: NetworkName, batch: Batch<LabelledExample>): tf.Tensor2D {
@@ -45,7 +48,7 @@ export async function trainStep(
     // (10, 11) L = (1/N) Σ −log p(y) + α (16/B) Σ ½ [KL(p‖peer) + KL(peer‖p)]
     function loss(i: number): tf.Scalar {
       const logStudent = logP(student, parts[i]);
-      const nll = negativeLogLikelihood(logStudent, parts[i].examples.flatMap(({ target }) => target)).sum();
+      const nll = negativeLogLikelihood(logStudent, rightSymbols(parts[i].examples)).sum();
       const kl = alpha > 0 ? consistency(logStudent, logPeer[i], idea).sum() : tf.scalar(0);
       terms.push(retain(unrecorded(() => tf.stack([nll, kl]))));
       return nll.div(N).add(kl.mul(klWeight));
@@ -79,9 +82,9 @@ export async function trainStep(
     }
   }
 
-  const source = (): Promise<Losses> => stepThatFits("source", "subnetwork");
-  const subnetwork = (): Promise<Losses> => stepThatFits("subnetwork", "source");
-  if (variant === "single") return { source: await source(), subnetwork: null };
-  if (variant === "released") return { source: await source(), subnetwork: await subnetwork() };
-  return { subnetwork: await subnetwork(), source: await source() };
+  const losses: Partial<Record<NetworkName, Losses>> = {};
+  for (const student of networks.variant.turns) {
+    losses[student] = await stepThatFits(student, student === "source" ? "subnetwork" : "source");
+  }
+  return { source: losses.source!, subnetwork: losses.subnetwork ?? null };
 }

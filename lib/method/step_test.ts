@@ -90,17 +90,15 @@ Deno.test("a global threshold compares all matrices, and a per-matrix one each w
   const weights = new Map([
     ["small", tf.tensor2d([[0.1, -0.4], [0.3, -0.2]])],
     ["large", tf.tensor2d([[-5, 0.35], [7, 6]])],
-    ["norm.gain", tf.tensor1d([0.01, 1])],
   ]);
   async function kept(settings, idea) {
-    const mask = await computeMask(weights, { pruningRate: 0.5, variant: "shared", ...settings }, idea);
+    const mask = await computeMask(weights, { pruningRate: 0.5, ...settings }, idea);
     return Object.fromEntries([...mask].map(([name, flags]) => [name, flags.dataSync().join("")]));
   }
   assert.deepEqual(await kept({ threshold: "global" }), { small: "0100", large: "1011" });
   assert.deepEqual(await kept({ threshold: "per-matrix" }), { small: "0110", large: "0011" });
-  assert.equal((await kept({ threshold: "global", variant: "released" }))["norm.gain"], "01");
   const signed = { name: "signed", importance: (weight) => weight };
   assert.deepEqual(await kept({ threshold: "per-matrix" }, signed), { small: "1010", large: "0011" });
-  const mask = await computeMask(weights, { pruningRate: 0.5, variant: "shared", threshold: "global" });
+  const mask = await computeMask(weights, { pruningRate: 0.5, threshold: "global" });
   assert.deepEqual(await sparsityOf(mask), { small: 0.75, large: 0.25 });
 });

@@ -1,7 +1,7 @@
 import { longestOf, type Span, spansOf } from "../tensor/spans.ts";
 import type { Example } from "./example.ts";
 
-/** The `index`-th token, operand or tree node of a batch's `problem`-th problem. */
+/** The `index`-th token, operand or decision of a batch's `problem`-th problem. */
 export interface Site {
   readonly problem: number;
   readonly index: number;

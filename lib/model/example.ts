@@ -5,7 +5,7 @@ import type { Tokenizer } from "./tokenizer.ts";
 
 export type QuantityEmbedding = "rank" | "position" | "none";
 
-/** For each node in pre-order, the symbols that are right: indices into [operators; constants; quantities]. */
+/** For each decision of the decoder, the symbols that are right: several where the text repeats a value. */
 export type Target = readonly (readonly number[])[];
 
 export interface Example {
@@ -18,6 +18,12 @@ export interface LabelledExample extends Example {
   readonly target: Target;
 }
 
+/** Teacher forcing takes the first right symbol of each decision. */
+export function taughtSymbols(target: Target): number[] {
+  return target.map(([first]) => first);
+}
+
+/** For symbols that index [operators; constants; quantities]. */
 export function isOperator(symbol: number): boolean {
   return symbol < OPERATORS.length;
 }

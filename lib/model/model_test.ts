@@ -5,8 +5,9 @@ import { collect, gather } from "../tensor/ops/rows.ts";
 import { upload } from "../tensor/tensors.ts";
 import { assertClose } from "../tensor/testing.ts";
 import { batchOf } from "./batch.ts";
+import { TreeEquations } from "./decoders/tree/equations.ts";
 import { exampleOf, isOperator } from "./example.ts";
-import { decode, decoderFor, layoutOf, logProbabilities } from "./model.ts";
+import { decode, encoderOf, layoutOf, logProbabilities } from "./model.ts";
 import { NO_NOISE } from "./pass.ts";
 import { TOY_EXAMPLES, TOY_MODELS } from "./testdata/toy.ts";
 import { initialValues } from "./weights.ts";
@@ -59,9 +60,13 @@ for (const [name, model] of Object.entries(TOY_MODELS)) {
     for (const noise of [NO_NOISE, { encoder: 0.2, decoder: 0.3, seed: 5 }]) {
       tf.tidy(() => {
         const batched = logProbabilities(model, { w, batch: batchOf(TOY_EXAMPLES), noise }).arraySync();
-        const alone = TOY_EXAMPLES.flatMap(({ target }, i) =>
-          nodeByNode(decoderFor(model, { w, batch: batchOf(TOY_EXAMPLES, i, i + 1), noise }), target)
-        );
+        const alone = TOY_EXAMPLES.flatMap(({ target }, i) => {
+          const pass = { w, batch: batchOf(TOY_EXAMPLES, i, i + 1), noise };
+          return nodeByNode(
+            new TreeEquations(model, pass, encoderOf(model).encode(model.encoder, pass)),
+            target,
+          );
+        });
         assert.equal(batched.length, alone.length);
         alone.forEach((row, node) => {
           assertClose(batched[node].slice(0, row.length), row, 1e-4, `node ${node}`);

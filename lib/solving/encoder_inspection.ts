@@ -43,6 +43,7 @@ export async function inspectEncoder(
     encoder: architecture,
     quantityEmbedding: "rank",
     // The decoder takes no part.
+    decoder: "tree",
     hiddenSize: 1,
     operatorSize: 1,
     constants: [],

@@ -6,7 +6,7 @@ import { printExpression } from "../expression/print.ts";
 import type { Expression } from "../expression/tree.ts";
 import { InputError } from "../support/errors.ts";
 import { wilsonInterval } from "../support/interval.ts";
-import type { Trained } from "../store/checkpoint.ts";
+import type { TrainedModel } from "../store/checkpoint.ts";
 import { predict } from "./predict.ts";
 import type { NetworkName } from "../method/networks.ts";
 import type { Accuracy, Prediction, Scores } from "../store/record.ts";
@@ -47,7 +47,7 @@ export function accuracyOf(predictions: readonly Prediction[]): Accuracy {
 }
 
 export async function evaluate(
-  trained: Trained,
+  trained: TrainedModel,
   problems: readonly Problem[],
   signal?: AbortSignal,
 ): Promise<Evaluation> {

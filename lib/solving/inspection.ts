@@ -1,22 +1,19 @@
-/** Looks inside trained networks, along a known tree. */
+/** Looks inside trained networks, along a known expression. */
 import * as tf from "@tensorflow/tfjs";
 import type { Problem, Statement } from "../data/problem.ts";
-import { targetOf } from "../data/target.ts";
-import { OPERATORS } from "../expression/tree.ts";
 import { batchOf } from "../model/batch.ts";
-import { decoderFor, logProbabilities } from "../model/model.ts";
+import { decoderOf, logProbabilities, type Model, startDecoding } from "../model/model.ts";
 import { NO_NOISE } from "../model/pass.ts";
-import { teacherForce } from "../model/decoders/tree/teacher_forcing.ts";
 import { QUANTITY } from "../model/tokenizer.ts";
-import { collect } from "../tensor/ops/rows.ts";
-import type { Trained } from "../store/checkpoint.ts";
+import { InputError } from "../support/errors.ts";
+import type { TrainedModel } from "../store/checkpoint.ts";
 import { symmetricKl } from "../method/losses.ts";
-import { batchesOf, exampleFor } from "./predict.ts";
+import { batchesOf, exampleFor, labelledExampleFor } from "./predict.ts";
 
 /** Where the decoder looks as it writes each node. */
 export interface Attention {
   tokens: string[];
-  /** In pre-order, each with one weight for each token. */
+  /** In the order in which they are written, each with one weight for each token. */
   nodes: { symbol: string; weights: number[] }[];
 }
 
@@ -29,18 +26,16 @@ async function readOnce<T extends tf.Tensor>(compute: () => T): Promise<Awaited<
   }
 }
 
-/** The networks' mean symmetric KL per node of each gold tree. Null without a tree, or with one network. */
+/** The networks' mean symmetric KL per decision of each gold tree. Null without a tree, or with one network. */
 export async function divergenceOf(
-  trained: Trained,
+  trained: TrainedModel,
   problems: readonly Problem[],
 ): Promise<(number | null)[]> {
-  const { networks } = trained, { model } = networks;
+  const { networks } = trained;
+  const { model } = networks;
   const divergences = problems.map((): number | null => null);
-  if (networks.variant === "single") return divergences;
-  const examples = problems.map((problem) => {
-    const example = exampleFor(trained, problem), target = targetOf(problem, model.constants);
-    return example && target && { ...example, target };
-  });
+  if (networks.names.length === 1) return divergences;
+  const examples = problems.map((problem) => labelledExampleFor(trained, problem));
   using source = networks.frozen("source"), subnetwork = networks.frozen("subnetwork");
   for (const indices of batchesOf(trained, examples)) {
     const batch = batchOf(indices.map((i) => examples[i]!));
@@ -56,25 +51,33 @@ export async function divergenceOf(
   return divergences;
 }
 
-/** The source network's attention along the tree that `symbols` spell. */
+/** How each of these symbols reads, for this statement. */
+export function labelsOf(model: Model, statement: Statement, symbols: readonly number[]): string[] {
+  const operands = [...model.constants.map(String), ...statement.quantities.map(({ text }) => text)];
+  return decoderOf(model).labels(symbols, operands);
+}
+
+/** The source network's attention along the expression that `symbols` spell. */
 export async function attentionOf(
-  trained: Trained,
+  trained: TrainedModel,
   statement: Statement,
   symbols: readonly number[],
 ): Promise<Attention> {
-  const { networks, tokenizer } = trained, { model } = networks, example = exampleFor(trained, statement)!;
+  const { networks, tokenizer } = trained;
+  const { model } = networks;
+  const example = exampleFor(trained, statement)!;
   const weights = await readOnce(() => {
-    const decoder = decoderFor(model, {
+    const decoding = startDecoding(model, {
       w: networks.view("source"),
       batch: batchOf([example]),
       noise: NO_NOISE,
     });
-    return tf.softmax(collect(teacherForce(decoder, [symbols.map((symbol) => [symbol])]).focus));
+    if (decoding.attention) return tf.softmax(decoding.attention({ problem: 0, symbols }));
+    throw new InputError(`The ${model.decoder} decoder has no attention to show.`);
   });
   const quantities = statement.quantities.map(({ text }) => text);
-  const names = [...OPERATORS, ...model.constants.map(String), ...quantities];
   return {
     tokens: example.tokens.map((id) => id === QUANTITY ? quantities.shift()! : tokenizer.piece(id)),
-    nodes: symbols.map((symbol, i) => ({ symbol: names[symbol], weights: weights[i] })),
+    nodes: labelsOf(model, statement, symbols).map((symbol, i) => ({ symbol, weights: weights[i] })),
   };
 }

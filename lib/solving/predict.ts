@@ -1,13 +1,12 @@
 /** From statements to each network's likeliest expressions. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Statement } from "../data/problem.ts";
-import { expressionOf } from "../data/target.ts";
+import type { Problem, Statement } from "../data/problem.ts";
 import type { Expression } from "../expression/tree.ts";
-import type { Decoded } from "../model/decoders/tree/beam.ts";
-import { type Example, exampleOf } from "../model/example.ts";
-import { decode, tokenCapacity } from "../model/model.ts";
+import type { Decoded } from "../model/decoders/beam.ts";
+import type { Example, LabelledExample } from "../model/example.ts";
+import { decode, decoderOf, readExample, tokenCapacity } from "../model/model.ts";
 import { inHalvesIfNeeded } from "../tensor/memory.ts";
-import type { Trained } from "../store/checkpoint.ts";
+import type { TrainedModel } from "../store/checkpoint.ts";
 import type { NetworkName, PerNetwork } from "../method/networks.ts";
 
 export interface Candidate extends Decoded {
@@ -22,16 +21,24 @@ export interface PredictOptions {
 
 /** The statement as the model takes it, or null if it is too long or gives an expression nothing to use. */
 export function exampleFor(
-  { tokenizer, networks: { model } }: Trained,
+  { tokenizer, networks: { model } }: TrainedModel,
   statement: Statement,
 ): Example | null {
-  const example = exampleOf(statement, tokenizer, model.quantityEmbedding);
+  const example = readExample(model, tokenizer, statement);
   const hasOperand = statement.quantities.length + model.constants.length > 0;
   return hasOperand && example.tokens.length <= tokenCapacity(model) ? example : null;
 }
 
+/** The problem with its target, or null if the model cannot take it or cannot write its expression. */
+export function labelledExampleFor(trained: TrainedModel, problem: Problem): LabelledExample | null {
+  const { model } = trained.networks;
+  const example = exampleFor(trained, problem);
+  const target = decoderOf(model).target(problem, model.constants);
+  return example && target && { ...example, target };
+}
+
 /** The indices of the examples that are there, in batches small enough for the memory that training took. */
-export function batchesOf({ config }: Trained, examples: readonly (Example | null)[]): number[][] {
+export function batchesOf({ config }: TrainedModel, examples: readonly (Example | null)[]): number[][] {
   const size = 2 * (config.microBatchSize ?? config.batchSize);
   const usable = [...examples.keys()].filter((i) => examples[i] !== null);
   return Array.from(
@@ -42,11 +49,12 @@ export function batchesOf({ config }: Trained, examples: readonly (Example | nul
 
 /** Each statement's candidates, best first. A statement that the model cannot take has none. */
 export async function predict(
-  trained: Trained,
+  trained: TrainedModel,
   statements: readonly Statement[],
   { top = 1, signal }: PredictOptions = {},
 ): Promise<PerNetwork<Candidate[][]>> {
-  const { networks, config: { beamWidth, maxNodes } } = trained, { model } = networks;
+  const { networks, config: { beamWidth, maxNodes } } = trained;
+  const { model } = networks;
   const examples = statements.map((statement) => exampleFor(trained, statement));
   const options = { beamWidth: Math.max(beamWidth, top), maxNodes, top };
 
@@ -61,16 +69,15 @@ export async function predict(
         (part) => decode(model, w, part, options),
       );
       batch.forEach((i, row) => {
-        const expression = (tree: Decoded): Expression =>
-          expressionOf(tree.symbols, statements[i], model.constants);
-        candidates[i] = decoded[row].map((tree) => ({ ...tree, expression: expression(tree) }));
+        const expression = ({ symbols }: Decoded): Expression =>
+          decoderOf(model).expression(symbols, statements[i], model.constants);
+        candidates[i] = decoded[row].map((found) => ({ ...found, expression: expression(found) }));
       });
     }
     return candidates;
   }
 
   const source = await candidatesOf("source");
-  if (networks.variant === "single") return { source, subnetwork: null };
-  const areOne = networks.variant !== "separate" && networks.mask.size === 0;
-  return { source, subnetwork: areOne ? source : await candidatesOf("subnetwork") };
+  if (networks.names.length === 1) return { source, subnetwork: null };
+  return { source, subnetwork: networks.differ ? await candidatesOf("subnetwork") : source };
 }

@@ -7,8 +7,8 @@ import { printExpression } from "../expression/print.ts";
 import { InputError } from "../support/errors.ts";
 import { exists, statOrNull } from "../support/files.ts";
 import { startBackend } from "../tensor/backend.ts";
-import { admit } from "./admission.ts";
-import { openCheckpoint, type Trained } from "../store/checkpoint.ts";
+import { checkProblem } from "./problem_check.ts";
+import { openCheckpoint, type TrainedModel } from "../store/checkpoint.ts";
 import type { Config } from "../config/config.ts";
 import { evaluate, type Evaluation } from "./evaluation.ts";
 import { CHECKPOINT } from "../store/folder.ts";
@@ -69,7 +69,7 @@ export interface Solver extends Disposable {
   attention(problem: string | Statement): Promise<Attention>;
 }
 
-function solverOf(trained: Trained): Solver {
+function solverOf(trained: TrainedModel): Solver {
   async function solveAll(
     problems: readonly (string | Statement)[],
     { top = 1 }: SolveOptions = {},
@@ -77,7 +77,7 @@ function solverOf(trained: Trained): Solver {
     if (!Number.isInteger(top) || top < 1 || top > 100) {
       throw new InputError(`top must be a whole number from 1 to 100, not ${top}.`);
     }
-    const statements = problems.map((problem) => admit(trained, problem));
+    const statements = problems.map((problem) => checkProblem(trained, problem));
     const candidates = await predict(trained, statements, { top });
     return statements.map(({ quantities, warnings }, i) => {
       const source = answerOf(candidates.source[i]);
@@ -102,7 +102,7 @@ function solverOf(trained: Trained): Solver {
     evaluate: (problems) => evaluate(trained, problems),
     divergence: (problems) => divergenceOf(trained, problems),
     async attention(problem: string | Statement): Promise<Attention> {
-      const statement = admit(trained, problem);
+      const statement = checkProblem(trained, problem);
       const [[best]] = (await predict(trained, [statement])).source;
       return attentionOf(trained, statement, best.symbols);
     },

@@ -1,9 +1,8 @@
 /** One file with all that solving needs and, until the run ends, all that resuming needs. See docs/runs.md. */
 import type * as tf from "@tensorflow/tfjs";
 import type { Language } from "../data/problem.ts";
-import { layoutOf, type Model } from "../model/model.ts";
+import { encoderOf, layoutOf, type Model } from "../model/model.ts";
 import type { Tokenizer } from "../model/tokenizer.ts";
-import { Vocabulary } from "../model/vocabulary.ts";
 import { FormatError } from "../support/errors.ts";
 import { checkedReader, writeChecked } from "../tensor/files/checked_file.ts";
 import {
@@ -23,8 +22,11 @@ import { checkVersion } from "./versions.ts";
 const FORMAT = "scr-kit checkpoint";
 const VERSION = 1;
 
+/** What a stored model means by lacking these keys. */
+const LATER_MODEL = { decoder: "tree" } satisfies Partial<Model>;
+
 /** A model, trained or in training, with what it needs to read a problem. */
-export interface Trained {
+export interface TrainedModel {
   /** The run's name. */
   readonly name: string;
   readonly config: Config;
@@ -35,7 +37,7 @@ export interface Trained {
   readonly networks: Networks;
 }
 
-interface Description extends Omit<Trained, "tokenizer" | "networks"> {
+interface Description extends Omit<TrainedModel, "tokenizer" | "networks"> {
   readonly model: Model;
   readonly progress: Progress;
   /** Each optimiser's step count. */
@@ -49,7 +51,8 @@ function textSource(name: string, text: string): TensorSource {
 
 function tensorSources([prefix, tensors]: [string, Tensors]): TensorSource[] {
   return [...tensors.keys()].sort().map((name) => {
-    const tensor: tf.Tensor = tensors.get(name)!, dtype = tensor.dtype === "bool" ? "U8" : "F32";
+    const tensor: tf.Tensor = tensors.get(name)!;
+    const dtype = tensor.dtype === "bool" ? "U8" : "F32";
     return {
       name: `${prefix}/${name}`,
       dtype,
@@ -71,7 +74,7 @@ const momentGroups = ({ networks, optimizers }: Learner): [string, Tensors][] =>
 /** Replaces the checkpoint whole. With a `learner` it holds the optimisers' state too. */
 export function saveCheckpoint(
   path: string,
-  trained: Trained,
+  trained: TrainedModel,
   progress: Progress,
   learner?: Learner,
 ): Promise<void> {
@@ -87,14 +90,9 @@ export function saveCheckpoint(
   ], { format: FORMAT, version: String(VERSION) });
 }
 
-async function restoreTokenizer({ encoder }: Model, saved: string): Promise<Tokenizer> {
-  if (encoder.modelType === "recurrent") return new Vocabulary(JSON.parse(saved));
-  return (await import("../model/encoders/pretrained/tokenizer.ts")).restorePretrainedTokenizer(saved);
-}
-
 /** An open checkpoint. Its networks are the caller's to dispose. */
 export interface Checkpoint extends Disposable {
-  readonly trained: Trained;
+  readonly trained: TrainedModel;
   readonly progress: Progress;
   /** Gives a learner of these networks the optimisers' saved state. */
   restore(learner: Learner): Promise<void>;
@@ -105,11 +103,13 @@ async function readCheckpoint(file: WeightFile, path: string): Promise<Checkpoin
   checkVersion(path, Number(file.metadata.version), VERSION);
   const read = await checkedReader(file, path);
   const text = async (name: string): Promise<string> => new TextDecoder().decode((await read(name)).data);
-  const { model, progress, steps, ...rest }: Description = JSON.parse(await text("description"));
+  const { model: stored, progress, steps, ...rest }: Description = JSON.parse(await text("description"));
+  const model = { ...LATER_MODEL, ...stored };
   const config = { ...LATER_SETTINGS, ...rest.config };
-  const tokenizer = await restoreTokenizer(model, await text("tokenizer"));
+  const tokenizer = await encoderOf(model).restoreTokenizer(await text("tokenizer"));
 
-  const layout = layoutOf(model), names = Object.keys(layout);
+  const layout = layoutOf(model);
+  const names = Object.keys(layout);
   async function load(
     [prefix, tensors]: [string, Tensors],
     wanted: readonly string[] = names,
@@ -136,7 +136,8 @@ async function readCheckpoint(file: WeightFile, path: string): Promise<Checkpoin
     progress,
     async restore(learner: Learner): Promise<void> {
       steps.forEach((count, i) => learner.optimizers[networks.owners[i]].steps = count);
-      if (steps.some((count) => count > 0)) { for (const group of momentGroups(learner)) await load(group); }
+      if (steps.every((count) => count === 0)) return;
+      for (const group of momentGroups(learner)) await load(group);
     },
     [Symbol.dispose]: () => file[Symbol.dispose](),
   };

@@ -1,6 +1,6 @@
 /** How far a run has come, and what its history says. */
 import { isDeepStrictEqual } from "node:util";
-import type { LabelledExample } from "../model/example.ts";
+import { type LabelledExample, taughtSymbols } from "../model/example.ts";
 import type { PerNetwork } from "../method/networks.ts";
 import type { Environment, EpochRecord } from "./record.ts";
 import type { Losses } from "../method/step.ts";
@@ -30,7 +30,8 @@ export function closeEpoch(
   learningRate: number,
   validation: PerNetwork<number> | null,
 ): void {
-  const { history, batches, seconds } = progress, [first] = batches;
+  const { history, batches, seconds } = progress;
+  const [first] = batches;
   const mean = (of: (batch: PerNetwork<Losses>) => number): number =>
     rounded(batches.reduce((sum, batch) => sum + of(batch), 0) / batches.length);
   history.push({
@@ -49,9 +50,9 @@ export function closeEpoch(
   Object.assign(progress, { batches: [], seconds: 0 });
 }
 
-/** The likelihood loss per node of guessing each symbol by its frequency, blind to the text and the tree. */
+/** The likelihood loss per decision of guessing each symbol by its frequency, blind to the text and the tree. */
 export function guessingLoss(examples: readonly LabelledExample[]): number {
-  const symbols = examples.flatMap(({ target }) => target.map(([symbol]) => symbol));
+  const symbols = examples.flatMap(({ target }) => taughtSymbols(target));
   const shares = [...Map.groupBy(symbols, (symbol) => symbol).values()].map(({ length }) =>
     length / symbols.length
   );

@@ -1,19 +1,18 @@
 /** From training problems to a model's description, its tokenizer and its examples. */
 import type { Callbacks, Dataset } from "../data/problem.ts";
-import { chooseConstants, targetOf } from "../data/target.ts";
-import { exampleOf, type LabelledExample } from "../model/example.ts";
-import { type Model, tokenCapacity } from "../model/model.ts";
-import { checkCoverage } from "../model/encoders/pretrained/coverage.ts";
-import { loadPretrained } from "../model/encoders/pretrained/load.ts";
+import { chooseConstants } from "../data/target.ts";
+import { sizeOf } from "../expression/compare.ts";
+import type { PretrainedWeights } from "../model/encoders/encoder.ts";
+import { encoderNamed } from "../model/encoders/table.ts";
+import type { LabelledExample } from "../model/example.ts";
+import { decoderOf, type Model, readExample, tokenCapacity } from "../model/model.ts";
 import type { Tokenizer } from "../model/tokenizer.ts";
-import { buildVocabulary } from "../model/vocabulary.ts";
 import { InputError } from "../support/errors.ts";
 import type { Config } from "../config/config.ts";
-import type { PretrainedWeights } from "../method/networks.ts";
 import type { DataSummary } from "../store/record.ts";
 
 /** A model that has no weights yet. */
-export interface Design {
+export interface UntrainedModel {
   readonly model: Model;
   readonly tokenizer: Tokenizer;
   readonly pretrained?: PretrainedWeights;
@@ -24,34 +23,38 @@ export async function designModel(
   config: Config,
   dataset: Dataset,
   callbacks: Callbacks = {},
-): Promise<Design> {
-  const { hiddenSize, operatorSize, quantityEmbedding, embeddingSize: width, layers } = config;
-  const decoder = { hiddenSize, operatorSize, quantityEmbedding, constants: chooseConstants(dataset.train) };
-  if (config.encoder === "recurrent") {
-    const tokenizer = buildVocabulary(dataset.train, config), vocabulary = tokenizer.words.length;
-    return {
-      model: { encoder: { modelType: "recurrent", vocabulary, width, layers }, ...decoder },
-      tokenizer,
-    };
-  }
-  const encoder = await loadPretrained(config.encoder, callbacks, config.encoderLayers);
-  checkCoverage(config.encoder, encoder.tokenizer, dataset.train, dataset.languages);
-  const model = { encoder: encoder.architecture, ...decoder };
-  return { model, tokenizer: encoder.tokenizer, pretrained: () => encoder.weights() };
+): Promise<UntrainedModel> {
+  const { hiddenSize, operatorSize, quantityEmbedding } = config;
+  const { shape, tokenizer, pretrained } = await encoderNamed(config.encoder).prepare(
+    config,
+    dataset,
+    callbacks,
+  );
+  const constants = chooseConstants(dataset.train);
+  const model: Model = {
+    encoder: shape,
+    decoder: "tree",
+    hiddenSize,
+    operatorSize,
+    quantityEmbedding,
+    constants,
+  };
+  return { model, tokenizer, pretrained };
 }
 
 /** The training problems that the model can learn from, and a count of the others. None is cut short. */
 export function prepareExamples(
   config: Config,
   { name, fingerprint, languages, reading, train }: Dataset,
-  { model, tokenizer }: Design,
+  { model, tokenizer }: UntrainedModel,
 ): { examples: LabelledExample[]; data: DataSummary } {
-  const maxTokens = Math.min(config.maxTokens, tokenCapacity(model)), { constants } = model;
+  const maxTokens = Math.min(config.maxTokens, tokenCapacity(model));
+  const { constants } = model;
   const examples: LabelledExample[] = [];
   for (const problem of train) {
-    const target = targetOf(problem, constants);
-    if (target === null || target.length > config.maxNodes) continue;
-    const example = exampleOf(problem, tokenizer, model.quantityEmbedding);
+    const target = decoderOf(model).target(problem, constants);
+    if (target === null || sizeOf(problem.expression!) > config.maxNodes) continue;
+    const example = readExample(model, tokenizer, problem);
     if (example.tokens.length <= maxTokens) examples.push({ ...example, target });
   }
   const rejected = train.filter(({ rejection }) => rejection !== null).length;

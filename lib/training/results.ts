@@ -7,7 +7,7 @@ import { METHOD_REVISION } from "../config/identity.ts";
 import { neverLearned } from "../store/progress.ts";
 import { sparsityOf } from "../method/pruning.ts";
 import type { Prediction, Run, RunRecord, Scores } from "../store/record.ts";
-import type { Job, Session } from "./session.ts";
+import type { RunRequest, TrainingState } from "./state.ts";
 
 function sparsityWarnings(sparsity: Record<string, number>): string[] {
   const emptied = Object.keys(sparsity).filter((name) => sparsity[name] > 0.9);
@@ -19,29 +19,34 @@ function sparsityWarnings(sparsity: Record<string, number>): string[] {
 }
 
 /** Scores the last epoch's networks on every split, and writes the run's record. */
-export async function finish(job: Job, session: Session): Promise<Run> {
-  const { name, config, dataset, folder, signal } = job, { trained, progress, examples, data } = session;
-  const { history, environments = [] } = progress, start = performance.now();
-  const isFinite = history.length === config.epochs,
-    hasLearned = isFinite && !neverLearned(history, examples);
+export async function finish(request: RunRequest, state: TrainingState): Promise<Run> {
+  const { name, config, dataset, folder, signal } = request;
+  const { trained, progress, examples, data } = state;
+  const { history, environments = [] } = progress;
+  const start = performance.now();
+  const isFinite = history.length === config.epochs;
+  const hasLearned = isFinite && !neverLearned(history, examples);
 
-  const scores: Record<string, Scores> = {}, predictions: Record<string, Prediction[]> = {};
+  const scores: Record<string, Scores> = {};
+  const predictions: Record<string, Prediction[]> = {};
   const splits = { validation: dataset.validation, test: dataset.test, ...dataset.extraTests };
   for (const [split, problems] of Object.entries(splits)) {
     if (!isFinite || problems.length === 0) continue;
-    job.onEvent?.({ kind: "status", message: `Scoring the ${split} split` });
+    request.onEvent?.({ kind: "status", message: `Scoring the ${split} split` });
     const evaluation = await evaluate(trained, problems, signal).catch((error) => {
       throw signal?.aborted ? new Interrupted(folder) : error;
     });
-    [scores[split], predictions[split]] = [evaluation.scores, evaluation.predictions];
+    scores[split] = evaluation.scores;
+    predictions[split] = evaluation.predictions;
   }
 
-  const sparsity = await sparsityOf(trained.networks.mask), warnings = sparsityWarnings(sparsity);
+  const sparsity = await sparsityOf(trained.networks.mask);
+  const warnings = sparsityWarnings(sparsity);
   if (!isFinite) warnings.push(`The run diverged: its loss was not finite in epoch ${history.length + 1}.`);
   else if (!hasLearned) {
     warnings.push("The run diverged: its loss ended less than 10% below that of guessing.");
   }
-  for (const message of warnings) job.onEvent?.({ kind: "warning", message });
+  for (const message of warnings) request.onEvent?.({ kind: "warning", message });
 
   const training = history.reduce((sum, { seconds }) => sum + seconds, progress.seconds);
   const record: RunRecord = {

@@ -3,7 +3,8 @@ import type { Rates } from "../method/learner.ts";
 
 /** The learning rates for batch `number`, from 0, of a run with `perEpoch` batches in each epoch. */
 export function ratesAt(config: Config, number: number, perEpoch: number): Rates {
-  const batches = config.epochs * perEpoch, epoch = Math.floor(number / perEpoch);
+  const batches = config.epochs * perEpoch;
+  const epoch = Math.floor(number / perEpoch);
   // The full warm-up would starve a short run.
   const warmup = Math.min(config.warmup, Math.floor(0.05 * batches));
   const decay = {

@@ -11,11 +11,11 @@ import { runName } from "../config/identity.ts";
 import { noteEnvironment } from "../store/progress.ts";
 import type { Run } from "../store/record.ts";
 import { finish } from "./results.ts";
-import { type Job, openSession, otherRunError, trainAndSave } from "./session.ts";
+import { openTraining, otherRunError, type RunRequest, trainAndSave } from "./state.ts";
 import { resolveConfig, type Settings } from "../config/settings.ts";
 import { loadSplits } from "./splits.ts";
 
-async function finishedRun({ name, config, folder }: Job): Promise<Run | null> {
+async function finishedRun({ name, config, folder }: RunRequest): Promise<Run | null> {
   await checkFolder(folder, config);
   const run = await readRun(folder);
   if (run && run.record.name !== name) throw otherRunError(folder);
@@ -35,7 +35,7 @@ export async function train(settings: Settings = {}, options: TrainOptions = {})
   const config = resolveConfig({ ...settings, idea: options.idea?.name ?? settings.idea });
   const dataset = await loadSplits(config, callbacksOf(options));
   const name = runName(config, dataset.fingerprint);
-  const job = {
+  const request = {
     ...options,
     name,
     config,
@@ -43,7 +43,7 @@ export async function train(settings: Settings = {}, options: TrainOptions = {})
     folder: resolve(options.out ?? join("results", "runs", name)),
   };
 
-  const earlier = await finishedRun(job);
+  const earlier = await finishedRun(request);
   if (earlier) return earlier;
   if (config.idea !== null && !options.idea) {
     throw new InputError(
@@ -51,10 +51,10 @@ export async function train(settings: Settings = {}, options: TrainOptions = {})
     );
   }
   using resources = new DisposableStack();
-  if (!resources.use(await tryLock(join(job.folder, ".lock")))) throw new RunInUse(job.folder);
-  const meanwhile = await finishedRun(job);
+  if (!resources.use(await tryLock(join(request.folder, ".lock")))) throw new RunInUse(request.folder);
+  const meanwhile = await finishedRun(request);
   if (meanwhile) return meanwhile;
-  await removeDrafts(job.folder);
+  await removeDrafts(request.folder);
 
   const { backend, device, card, kernels, threads } = await startBackend(callbacksOf(options));
   const environment = {
@@ -65,9 +65,9 @@ export async function train(settings: Settings = {}, options: TrainOptions = {})
     threads,
     codeVersion: await codeVersion(),
   };
-  const session = await openSession(job, resources);
-  noteEnvironment(session.progress, environment);
-  await trainAndSave(job, session);
-  session.learner[Symbol.dispose]();
-  return await finish(job, session);
+  const state = await openTraining(request, resources);
+  noteEnvironment(state.progress, environment);
+  await trainAndSave(request, state);
+  state.learner[Symbol.dispose]();
+  return await finish(request, state);
 }

@@ -3,9 +3,11 @@ import * as tf from "@tensorflow/tfjs";
 import { gru } from "../../tensor/ops/gru.ts";
 import { beside, gather } from "../../tensor/ops/rows.ts";
 import { sitesOf } from "../batch.ts";
-import { embed, type Encoding } from "../encoding.ts";
+import { embed, type Encoder, type Encoding } from "./encoder.ts";
+import { exampleOf } from "../example.ts";
 import { dropoutOf, type Pass } from "../pass.ts";
-import { dense, denseLayout, type Layout, normal } from "../weights.ts";
+import { buildVocabulary, Vocabulary } from "../vocabulary.ts";
+import { atEncoderRate, dense, denseLayout, type Layout, normal } from "../weights.ts";
 
 export interface RecurrentShape {
   readonly modelType: "recurrent";
@@ -17,7 +19,7 @@ export interface RecurrentShape {
 
 const DIRECTIONS = ["forward", "backward"];
 
-export function recurrentLayout(
+function recurrentLayout(
   { vocabulary, width, layers }: RecurrentShape,
   d: number,
   ranks: number,
@@ -30,10 +32,10 @@ export function recurrentLayout(
       Object.assign(layout, denseLayout(`${name}.state`, d, 3 * d));
     }
   }
-  return layout;
+  return atEncoderRate(layout);
 }
 
-export function encodeRecurrent({ layers }: RecurrentShape, pass: Pass): Encoding {
+function encodeRecurrent({ layers }: RecurrentShape, pass: Pass): Encoding {
   const { w, batch: { spans } } = pass;
   const D = dropoutOf(pass, "encoder"), tokens = sitesOf(spans);
 
@@ -59,6 +61,24 @@ export function encodeRecurrent({ layers }: RecurrentShape, pass: Pass): Encodin
     [forward, backward] = bidirectional(layer, beside(forward, backward));
   }
 
-  const firsts = spans.map(({ start }) => start), lasts = spans.map(({ start, count }) => start + count - 1);
+  const firsts = spans.map(({ start }) => start);
+  const lasts = spans.map(({ start, count }) => start + count - 1);
   return { states: forward.add(backward), roots: gather(forward, lasts).add(gather(backward, firsts)) };
 }
+
+export const RECURRENT: Encoder<RecurrentShape> = {
+  prepare(settings, dataset) {
+    const tokenizer = buildVocabulary(dataset.train, settings);
+    const sizes = {
+      vocabulary: tokenizer.words.length,
+      width: settings.embeddingSize,
+      layers: settings.layers,
+    };
+    return Promise.resolve({ shape: { modelType: "recurrent", ...sizes }, tokenizer });
+  },
+  restoreTokenizer: (saved) => Promise.resolve(new Vocabulary(JSON.parse(saved))),
+  capacity: () => Infinity,
+  example: exampleOf,
+  layout: recurrentLayout,
+  encode: encodeRecurrent,
+};

@@ -7,39 +7,38 @@ import { addNorm, layerNorm } from "../../tensor/ops/norm.ts";
 import { gather } from "../../tensor/ops/rows.ts";
 import { selfAttention } from "../../tensor/ops/self_attention.ts";
 import { sitesOf } from "../batch.ts";
-import { embed, type Encoding } from "../encoding.ts";
+import { embed, type Encoder, type Encoding } from "./encoder.ts";
+import { exampleOf } from "../example.ts";
 import { dropAt, type Pass } from "../pass.ts";
 import type { Architecture } from "./pretrained/architecture.ts";
-import { dense, denseLayout, type Layout, normal } from "../weights.ts";
+import { checkCoverage } from "./pretrained/coverage.ts";
+import { atEncoderRate, dense, denseLayout, type Layout, normal, normLayout } from "../weights.ts";
 
 /** BERT's initial deviation. */
 const SPREAD = 0.02;
 
 export function transformerLayout(shape: Architecture, d: number, ranks: number): Layout {
   const { width, feedForward } = shape;
-  const normLayout = (name: string): Layout => ({
-    [`${name}.gain`]: { shape: [width], draw: () => 1 },
-    [`${name}.bias`]: { shape: [width], draw: () => 0 },
-  });
   const layerLayout = (name: string): Layout => ({
     ...denseLayout(`${name}.qkv`, width, 3 * width),
     ...denseLayout(`${name}.out`, width, width),
-    ...normLayout(`${name}.attentionNorm`),
+    ...normLayout(`${name}.attentionNorm`, width),
     ...denseLayout(`${name}.up`, width, feedForward),
     ...denseLayout(`${name}.down`, feedForward, width),
-    ...normLayout(`${name}.outputNorm`),
+    ...normLayout(`${name}.outputNorm`, width),
   });
-  return Object.assign(
+  const pretrained: Layout = Object.assign(
     {
       "encoder.word": normal([shape.vocabulary, width], SPREAD),
       "encoder.quantity": normal([ranks, width], SPREAD),
       "encoder.position": normal([shape.positions, width], SPREAD),
       ...shape.types > 0 && { "encoder.type": normal([shape.types, width], SPREAD) },
     },
-    normLayout("encoder.norm"),
+    normLayout("encoder.norm", width),
     ...Array.from({ length: shape.layers }, (_, layer) => layerLayout(`encoder.layer${layer}`)),
-    denseLayout("encoder.projection", width, d),
   );
+  // The projection is new, like the decoder, and learns at the decoder's rate.
+  return { ...atEncoderRate(pretrained), ...denseLayout("encoder.projection", width, d) };
 }
 
 /** The last layer's hidden states: [tokens, width] */
@@ -84,8 +83,26 @@ export function hiddenStates(
   return x;
 }
 
-export function encodeTransformer(shape: Architecture, pass: Pass): Encoding {
+function encodeTransformer(shape: Architecture, pass: Pass): Encoding {
   // hᵢ = W·ReLU(stateᵢ) + b, and the root is h at [CLS].
   const states = dense(pass.w, "encoder.projection", tf.relu(hiddenStates(shape, pass)));
   return { states, roots: gather(states, pass.batch.spans.map(({ start }) => start)) };
 }
+
+/** The tokenizers' library is slow to load, so it is imported only when a run needs it. */
+export const TRANSFORMER: Encoder<Architecture> = {
+  async prepare({ encoder, encoderLayers }, dataset, callbacks) {
+    const { loadPretrained } = await import("./pretrained/load.ts");
+    const { architecture, tokenizer, weights } = await loadPretrained(encoder, callbacks, encoderLayers);
+    checkCoverage(encoder, tokenizer, dataset.train, dataset.languages);
+    return { shape: architecture, tokenizer, pretrained: weights };
+  },
+  async restoreTokenizer(saved) {
+    const { restorePretrainedTokenizer } = await import("./pretrained/tokenizer.ts");
+    return restorePretrainedTokenizer(saved);
+  },
+  capacity: ({ positions, positionOffset }) => positions - positionOffset,
+  example: exampleOf,
+  layout: transformerLayout,
+  encode: encodeTransformer,
+};

@@ -1,6 +1,6 @@
 /** Figures of data, masks and hidden states. */
 import type { Data } from "plotly.js-dist-min";
-import type { Matrix } from "../../solving/anatomy.ts";
+import type { Matrix } from "../../solving/run_inspection.ts";
 import type { EncoderInspection } from "../../solving/encoder_inspection.ts";
 import type { Run } from "../../store/record.ts";
 import type { Plot } from "../types.ts";

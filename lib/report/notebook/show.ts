@@ -12,7 +12,7 @@ import type { Expression } from "../../expression/tree.ts";
 import type { Result } from "../../study/results.ts";
 import { InputError } from "../../support/errors.ts";
 import { didYouMean } from "../../support/suggest.ts";
-import { readLosses, readMatrix } from "../../solving/anatomy.ts";
+import { readLosses, readMatrix } from "../../solving/run_inspection.ts";
 import type { EncoderInspection } from "../../solving/encoder_inspection.ts";
 import type { Attention } from "../../solving/inspection.ts";
 import type { Run } from "../../store/record.ts";

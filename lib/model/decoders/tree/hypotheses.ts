@@ -1,8 +1,16 @@
 /** Unfinished trees, and the decoder's work to take many of them one node further at once. */
 import type * as tf from "@tensorflow/tfjs";
+import { OPERATORS } from "../../../expression/tree.ts";
 import { collect, gather, type Row, stack } from "../../../tensor/ops/rows.ts";
-import type { Site } from "../../batch.ts";
-import type { Chosen, Decoder } from "./decoder.ts";
+import {
+  emptyHypothesis,
+  extended,
+  type Extension,
+  type Frontier,
+  type Hypothesis,
+  type Searcher,
+} from "../beam.ts";
+import type { Chosen, TreeEquations } from "./equations.ts";
 import { isOperator } from "../../example.ts";
 
 /** An operator whose subtree is unfinished, on top of those above it. Hypotheses share these. */
@@ -14,62 +22,48 @@ interface Pending {
   readonly above: Pending | null;
 }
 
-/** The first nodes of a tree in pre-order. Its site is its next node's. */
-export interface Hypothesis extends Site {
-  readonly symbols: readonly number[];
-  readonly logProbability: number;
-  /** The nodes that are promised but not yet chosen. */
-  readonly open: number;
+/** Where in its tree a hypothesis stands. */
+interface Position {
   /** What the next node's parent hands down. */
   readonly g: Row;
   readonly pending: Pending | null;
 }
 
-/** The hypotheses of one step, with a row of each matrix for each. */
-export interface Frontier {
-  readonly hypotheses: readonly Hypothesis[];
+/** The first nodes of a tree, in pre-order. */
+interface PartialTree extends Hypothesis, Position {
+  /** The nodes that are promised but not yet chosen. */
+  readonly open: number;
+}
+
+interface TreeFrontier extends Frontier<PartialTree> {
   readonly q: tf.Tensor2D;
   readonly c: tf.Tensor2D;
-  readonly scores: tf.Tensor2D;
-}
-
-/** A choice of `symbol` for the next node of the frontier's hypothesis number `row`. */
-export interface Extension extends Chosen {
-  readonly row: number;
-  readonly logProbability: number;
-}
-
-export function emptyTrees(decoder: Decoder): Hypothesis[] {
-  return decoder.operandSpans.map((_, problem) => {
-    const g = { table: decoder.roots, index: problem };
-    return { problem, index: 0, symbols: [], logProbability: 0, open: 1, g, pending: null };
-  });
 }
 
 /** Scores every symbol for each hypothesis's next node. */
-export function frontierOf(decoder: Decoder, unordered: readonly Hypothesis[]): Frontier {
+function frontierOf(tree: TreeEquations, unordered: readonly PartialTree[]): TreeFrontier {
   const lefts = unordered.filter(({ pending }) => !pending?.tLeft);
   const rights = unordered.filter(({ pending }) => pending?.tLeft);
-  const g = (side: Hypothesis[]): tf.Tensor2D => collect(side.map((hypothesis) => hypothesis.g));
-  const goals = lefts.length > 0 ? [decoder.leftGoal(g(lefts), lefts)] : [];
+  const g = (side: PartialTree[]): tf.Tensor2D => collect(side.map((hypothesis) => hypothesis.g));
+  const goals = lefts.length > 0 ? [tree.leftGoal(g(lefts), lefts)] : [];
   if (rights.length > 0) {
-    goals.push(decoder.rightGoal(collect(rights.map(({ pending }) => pending!.tLeft!)), g(rights), rights));
+    goals.push(tree.rightGoal(collect(rights.map(({ pending }) => pending!.tLeft!)), g(rights), rights));
   }
-  const hypotheses = [...lefts, ...rights], q = stack(goals), { c } = decoder.attend(q, hypotheses);
-  return { hypotheses, q, c, scores: decoder.scores(q, c, hypotheses) };
+  const hypotheses = [...lefts, ...rights];
+  const q = stack(goals);
+  const { c } = tree.attend(q, hypotheses);
+  return { hypotheses, q, c, scores: tree.scores(q, c, hypotheses), tensors: [q, c] };
 }
-
-type Progress = Pick<Hypothesis, "g" | "pending">;
 
 /** After an operator comes its left child. */
 function descend(
-  decoder: Decoder,
-  { hypotheses, q, c }: Frontier,
+  tree: TreeEquations,
+  { hypotheses, q, c }: TreeFrontier,
   operators: readonly Extension[],
-): Progress[] {
+): Position[] {
   if (operators.length === 0) return [];
   const rows = operators.map(({ row }) => row);
-  const [gLeft, gRight] = decoder.children(gather(q, rows), gather(c, rows), operators);
+  const [gLeft, gRight] = tree.children(gather(q, rows), gather(c, rows), operators);
   return operators.map((operator, index) => ({
     g: { table: gLeft, index },
     pending: {
@@ -82,45 +76,66 @@ function descend(
 }
 
 /** After a leaf, the subtrees that it finishes are merged, up to the first operator that lacks a right child. */
-function ascend(decoder: Decoder, { hypotheses }: Frontier, leaves: readonly Extension[]): Progress[] {
-  const climbers = leaves.map((leaf) => ({ t: decoder.leaf(leaf), pending: hypotheses[leaf.row].pending! }));
-  for (let merging; (merging = climbers.filter(({ pending }) => pending.tLeft)).length > 0;) {
-    const [tLeft, tRight] = [
-      collect(merging.map(({ pending }) => pending.tLeft!)),
-      collect(merging.map(({ t }) => t)),
-    ];
-    const table = decoder.merge(tLeft, tRight, merging.map(({ pending }) => pending.operator));
-    merging.forEach((climber, index) =>
-      Object.assign(climber, { t: { table, index }, pending: climber.pending.above })
-    );
+function ascend(tree: TreeEquations, { hypotheses }: TreeFrontier, leaves: readonly Extension[]): Position[] {
+  const climbers = leaves.map((leaf) => ({ t: tree.leaf(leaf), pending: hypotheses[leaf.row].pending! }));
+  while (true) {
+    const merging = climbers.filter(({ pending }) => pending.tLeft);
+    if (merging.length === 0) break;
+    const tLeft = collect(merging.map(({ pending }) => pending.tLeft!));
+    const tRight = collect(merging.map(({ t }) => t));
+    const table = tree.merge(tLeft, tRight, merging.map(({ pending }) => pending.operator));
+    merging.forEach((climber, index) => {
+      climber.t = { table, index };
+      climber.pending = climber.pending.above!;
+    });
   }
   return climbers.map(({ t, pending }) => ({ g: pending.gRight, pending: { ...pending, tLeft: t } }));
 }
 
-/** The hypotheses that these extensions give. None of them may finish its tree. */
-export function extend(decoder: Decoder, frontier: Frontier, extensions: readonly Extension[]): Hypothesis[] {
+function extend(
+  tree: TreeEquations,
+  frontier: TreeFrontier,
+  extensions: readonly Extension[],
+): PartialTree[] {
   const operators = extensions.filter(({ symbol }) => isOperator(symbol));
   const leaves = extensions.filter(({ symbol }) => !isOperator(symbol));
-  const progress = [...descend(decoder, frontier, operators), ...ascend(decoder, frontier, leaves)];
-  return [...operators, ...leaves].map(({ row, symbol, logProbability }, i) => {
-    const { problem, index, symbols, open } = frontier.hypotheses[row];
-    const grown = {
-      index: index + 1,
-      symbols: [...symbols, symbol],
-      open: open + (isOperator(symbol) ? 1 : -1),
-    };
-    return { problem, logProbability, ...grown, ...progress[i] };
+  const positions = [...descend(tree, frontier, operators), ...ascend(tree, frontier, leaves)];
+  return [...operators, ...leaves].map((extension, i) => {
+    const before = frontier.hypotheses[extension.row];
+    const open = before.open + (isOperator(extension.symbol) ? 1 : -1);
+    return { ...extended(before, extension), open, ...positions[i] };
   });
 }
 
-/** The tensors that later steps may still read. */
-export function tablesOf(hypotheses: readonly Hypothesis[]): tf.Tensor2D[] {
+function tensorsOf(hypotheses: readonly PartialTree[]): tf.Tensor2D[] {
   const tables = new Set<tf.Tensor2D>();
   for (const hypothesis of hypotheses) {
     tables.add(hypothesis.g.table);
     for (let pending = hypothesis.pending; pending; pending = pending.above) {
-      tables.add(pending.gRight.table).add((pending.tLeft ?? pending.gRight).table);
+      tables.add(pending.gRight.table);
+      if (pending.tLeft) tables.add(pending.tLeft.table);
     }
   }
   return [...tables];
+}
+
+export function treeSearcher(tree: TreeEquations, maxNodes: number): Searcher<PartialTree, TreeFrontier> {
+  return {
+    empty: tree.operandSpans.map((_, problem) => {
+      return {
+        ...emptyHypothesis(problem),
+        open: 1,
+        g: { table: tree.roots, index: problem },
+        pending: null,
+      };
+    }),
+    memory: tree.memory,
+    score: (hypotheses) => frontierOf(tree, hypotheses),
+    symbolCount: ({ problem }) => OPERATORS.length + tree.operandSpans[problem].count,
+    // An operator promises two more nodes.
+    allows: ({ index, open }, symbol) => !isOperator(symbol) || index + open + 2 <= maxNodes,
+    isLast: ({ open }, symbol) => open === 1 && !isOperator(symbol),
+    extend: (frontier, extensions) => extend(tree, frontier, extensions),
+    tensorsOf,
+  };
 }

@@ -3,9 +3,10 @@
  * subtrees are merged bottom-up first, and then all goals are handed top-down. No node is padding.
  */
 import type * as tf from "@tensorflow/tfjs";
-import { collect, type Row, stack } from "../../../tensor/ops/rows.ts";
-import type { Chosen, Decoder } from "./decoder.ts";
-import { isOperator, type Target } from "../../example.ts";
+import { collect, gather, type Row, stack } from "../../../tensor/ops/rows.ts";
+import type { Chosen, TreeEquations } from "./equations.ts";
+import { isOperator } from "../../example.ts";
+import type { Path } from "../decoder.ts";
 
 interface Node extends Chosen {
   /** Left and right, or none for a leaf. */
@@ -19,11 +20,12 @@ interface Node extends Chosen {
 
 type Vector = "t" | "q" | "c" | "focus";
 
-/** A target's nodes in pre-order. Where several symbols are right, the first is taken. */
-function nodesOf(target: Target, problem: number): Node[] {
+/** A path's nodes in pre-order. */
+function nodesOf({ problem, symbols }: Path): Node[] {
   const nodes: Node[] = [];
   function next(isRead: boolean): Node {
-    const index = nodes.length, [symbol] = target[index];
+    const index = nodes.length;
+    const symbol = symbols[index];
     const node: Node = { problem, index, symbol, children: [], isRead, height: 0, rows: {} };
     nodes.push(node);
     if (isOperator(symbol)) {
@@ -47,17 +49,18 @@ function childrenOf(operators: readonly Node[]): Node[][] {
   return [0, 1].map((side) => operators.map(({ children }) => children[side]));
 }
 
-function mergeBottomUp(decoder: Decoder, nodes: readonly Node[]): void {
+function mergeBottomUp(tree: TreeEquations, nodes: readonly Node[]): void {
   const byHeight = Map.groupBy(nodes.filter(({ isRead }) => isRead), ({ height }) => height);
-  for (const leaf of byHeight.get(0) ?? []) leaf.rows.t = decoder.leaf(leaf);
+  for (const leaf of byHeight.get(0) ?? []) leaf.rows.t = tree.leaf(leaf);
   for (let height = 1; height < byHeight.size; height++) {
-    const operators = byHeight.get(height)!, [lefts, rights] = childrenOf(operators);
-    write("t", operators, decoder.merge(read("t", lefts), read("t", rights), operators));
+    const operators = byHeight.get(height)!;
+    const [lefts, rights] = childrenOf(operators);
+    write("t", operators, tree.merge(read("t", lefts), read("t", rights), operators));
   }
 }
 
-function handGoalsDown(decoder: Decoder, level: readonly Node[], q: tf.Tensor2D): void {
-  const { c, focus } = decoder.attend(q, level);
+function handGoalsDown(tree: TreeEquations, level: readonly Node[], q: tf.Tensor2D): void {
+  const { c, focus } = tree.attend(q, level);
   write("q", level, q);
   write("c", level, c);
   write("focus", level, focus);
@@ -65,20 +68,26 @@ function handGoalsDown(decoder: Decoder, level: readonly Node[], q: tf.Tensor2D)
   const operators = level.filter(({ symbol }) => isOperator(symbol));
   if (operators.length === 0) return;
   const [lefts, rights] = childrenOf(operators);
-  const [gLeft, gRight] = decoder.children(read("q", operators), read("c", operators), operators);
-  const goals = [decoder.leftGoal(gLeft, lefts), decoder.rightGoal(read("t", lefts), gRight, rights)];
-  handGoalsDown(decoder, [...lefts, ...rights], stack(goals));
+  const [gLeft, gRight] = tree.children(read("q", operators), read("c", operators), operators);
+  const goals = [tree.leftGoal(gLeft, lefts), tree.rightGoal(read("t", lefts), gRight, rights)];
+  handGoalsDown(tree, [...lefts, ...rights], stack(goals));
 }
 
-/** For each node, problem by problem in pre-order: its symbols' scores, and its attention scores. */
-export function teacherForce(
-  decoder: Decoder,
-  targets: readonly Target[],
-): { scores: tf.Tensor2D; focus: Row[] } {
-  const trees = targets.map(nodesOf);
-  const nodes = trees.flat(), roots = trees.map(([root]) => root);
-  mergeBottomUp(decoder, nodes);
-  handGoalsDown(decoder, roots, decoder.leftGoal(decoder.roots, roots));
-  const scores = decoder.scores(read("q", nodes), read("c", nodes), nodes);
-  return { scores, focus: nodes.map(({ rows }) => rows.focus!) };
+/** The paths' nodes, each in pre-order, with their goals and contexts. */
+function teacherForce(tree: TreeEquations, paths: readonly Path[]): Node[] {
+  const trees = paths.map(nodesOf);
+  const nodes = trees.flat();
+  const roots = trees.map(([root]) => root);
+  mergeBottomUp(tree, nodes);
+  handGoalsDown(tree, roots, tree.leftGoal(gather(tree.roots, roots.map(({ problem }) => problem)), roots));
+  return nodes;
+}
+
+export function forcedScores(tree: TreeEquations, paths: readonly Path[]): tf.Tensor2D {
+  const nodes = teacherForce(tree, paths);
+  return tree.scores(read("q", nodes), read("c", nodes), nodes);
+}
+
+export function forcedAttention(tree: TreeEquations, path: Path): tf.Tensor2D {
+  return read("focus", teacherForce(tree, [path]));
 }

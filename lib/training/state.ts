@@ -1,4 +1,4 @@
-/** One process's share of a run: it starts or resumes the training, and saves as it goes. */
+/** Starts or resumes a run's training, and saves its state as it goes. */
 import { join } from "node:path";
 import type { Dataset } from "../data/problem.ts";
 import { TYPED_READING } from "../data/statement.ts";
@@ -7,7 +7,7 @@ import { parameterCount } from "../model/model.ts";
 import { FormatError, InputError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
 import { isOutOfTensorIds } from "../tensor/backends/tensorflow/native.ts";
-import { openCheckpoint, saveCheckpoint, type Trained } from "../store/checkpoint.ts";
+import { openCheckpoint, saveCheckpoint, type TrainedModel } from "../store/checkpoint.ts";
 import type { Config } from "../config/config.ts";
 import { Interrupted } from "./errors.ts";
 import { callbacksOf, type TrainOptions } from "./events.ts";
@@ -20,7 +20,7 @@ import type { Progress } from "../store/progress.ts";
 import type { DataSummary } from "../store/record.ts";
 
 /** A run to do. */
-export interface Job extends TrainOptions {
+export interface RunRequest extends TrainOptions {
   readonly name: string;
   readonly config: Config;
   readonly dataset: Dataset;
@@ -28,8 +28,8 @@ export interface Job extends TrainOptions {
 }
 
 /** Where training stands. `resources` frees its tensors. */
-export interface Session {
-  readonly trained: Trained;
+export interface TrainingState {
+  readonly trained: TrainedModel;
   readonly learner: Learner;
   readonly progress: Progress;
   readonly examples: readonly LabelledExample[];
@@ -43,13 +43,13 @@ export function otherRunError(folder: string): InputError {
   );
 }
 
-async function begin(job: Job, resources: DisposableStack): Promise<Session> {
-  const { name, config, dataset, idea } = job;
-  const design = await designModel(config, dataset, callbacksOf(job));
+async function begin(request: RunRequest, resources: DisposableStack): Promise<TrainingState> {
+  const { name, config, dataset, idea } = request;
+  const design = await designModel(config, dataset, callbacksOf(request));
   const prepared = prepareExamples(config, dataset, design);
   const networks = resources.use(new Networks(design.model, config.variant));
   await networks.initialise(config.seed, design.pretrained);
-  await writeConfig(job.folder, config);
+  await writeConfig(request.folder, config);
   const reading = { data: dataset.reading, typed: TYPED_READING };
   return {
     trained: { name, config, languages: dataset.languages, reading, tokenizer: design.tokenizer, networks },
@@ -60,12 +60,13 @@ async function begin(job: Job, resources: DisposableStack): Promise<Session> {
 }
 
 async function resume(
-  { name, config, dataset, folder, idea }: Job,
+  { name, config, dataset, folder, idea }: RunRequest,
   resources: DisposableStack,
-): Promise<Session> {
+): Promise<TrainingState> {
   try {
     using checkpoint = await openCheckpoint(join(folder, CHECKPOINT));
-    const { trained, progress } = checkpoint, networks = resources.use(trained.networks);
+    const { trained, progress } = checkpoint;
+    const networks = resources.use(trained.networks);
     if (trained.name !== name) throw otherRunError(folder);
     const learner = resources.use(new Learner(networks, config, idea));
     await checkpoint.restore(learner);
@@ -81,31 +82,35 @@ async function resume(
   }
 }
 
-export async function openSession(job: Job, resources: DisposableStack): Promise<Session> {
-  return await exists(join(job.folder, CHECKPOINT)) ? resume(job, resources) : begin(job, resources);
+export async function openTraining(request: RunRequest, resources: DisposableStack): Promise<TrainingState> {
+  return await exists(join(request.folder, CHECKPOINT))
+    ? resume(request, resources)
+    : begin(request, resources);
 }
 
 /** Saving may take at most this share of the time, unless the user sets how often. */
 const SAVING_SHARE = 0.05;
 
-/** Trains until the run ends or diverges. If the job's signal aborts, it saves and throws `Interrupted`. */
-export async function trainAndSave(job: Job, session: Session): Promise<void> {
-  const { config, folder, signal, onEvent } = job, { trained, learner, progress, examples, data } = session;
-  const path = join(folder, CHECKPOINT), perEpoch = Math.ceil(examples.length / config.batchSize);
+/** Trains until the run ends or diverges. If the request's signal aborts, it saves and throws `Interrupted`. */
+export async function trainAndSave(request: RunRequest, state: TrainingState): Promise<void> {
+  const { config, folder, signal, onEvent } = request;
+  const { trained, learner, progress, examples, data } = state;
+  const path = join(folder, CHECKPOINT);
+  const perEpoch = Math.ceil(examples.length / config.batchSize);
   const done = progress.history.length * perEpoch + progress.batches.length;
   const parameters = parameterCount(trained.networks.model);
   onEvent?.({ kind: "start", folder, data, parameters, done, batches: config.epochs * perEpoch });
 
   const now = (): number => performance.now() / 1000;
-  let due = now() + (job.saveEverySeconds ?? 60);
+  let due = now() + (request.saveEverySeconds ?? 60);
   async function save(): Promise<void> {
     const start = now();
     await saveCheckpoint(path, trained, progress, learner);
-    due = now() + (job.saveEverySeconds ?? Math.max(60, (now() - start) / SAVING_SHARE));
+    due = now() + (request.saveEverySeconds ?? Math.max(60, (now() - start) / SAVING_SHARE));
   }
 
   try {
-    for await (const event of trainingLoop({ ...session, validation: job.dataset.validation, signal })) {
+    for await (const event of trainingLoop(request, state)) {
       if (event.kind === "epoch") await writeHistory(folder, progress.history);
       if (now() >= due) await save();
       onEvent?.(event);

@@ -1,18 +1,17 @@
 /**
  * The goal-driven tree decoder: equations 1 to 5 of the paper, as docs/method.md spells them out.
  * Each method takes one row for each of any number of tree nodes, from any problems of the batch.
- * `teacher_forcing.ts` and `beam.ts` decide which nodes go together.
+ * `teacher_forcing.ts` and `hypotheses.ts` decide which nodes go together.
  */
 import type * as tf from "@tensorflow/tfjs";
 import { OPERATORS } from "../../../expression/tree.ts";
 import { additiveScores, attend } from "../../../tensor/ops/additive.ts";
 import { linear } from "../../../tensor/ops/linear.ts";
-import { beside, collect, gather, type Row } from "../../../tensor/ops/rows.ts";
-import { type Span, spansOf } from "../../../tensor/spans.ts";
+import { beside, gather, type Row } from "../../../tensor/ops/rows.ts";
+import type { Span } from "../../../tensor/spans.ts";
 import { type Site, sitesOf } from "../../batch.ts";
-import type { Encoding } from "../../encoding.ts";
+import type { Encoding } from "../../encoders/encoder.ts";
 import { type Dropout, dropoutOf, type Pass } from "../../pass.ts";
-import { QUANTITY } from "../../tokenizer.ts";
 import {
   dense,
   denseLayout,
@@ -23,6 +22,8 @@ import {
   uniform,
   type Weights,
 } from "../../weights.ts";
+import type { DecoderShape } from "../decoder.ts";
+import { constantLayout, operandsOf } from "../operands.ts";
 
 type Matrix = tf.Tensor2D;
 
@@ -31,11 +32,11 @@ export interface Chosen extends Site {
   readonly symbol: number;
 }
 
-/** For width d, operator embeddings of width o and some number of constants. */
-export function decoderLayout(d: number, o: number, constants: number): Layout {
+export function treeLayout(shape: DecoderShape): Layout {
+  const { hiddenSize: d, operatorSize: o } = shape;
   return {
     "decoder.operator": normal([OPERATORS.length, o]),
-    ...constants > 0 && { "decoder.constant": normal([constants, d]) },
+    ...constantLayout(shape),
     ...gateLayout("decoder.goalLeft", d, d),
     ...gateLayout("decoder.goalRight", 2 * d, d),
     // W_a and W_s are each kept as two matrices, so that the key's part is computed once for a problem.
@@ -52,7 +53,7 @@ export function decoderLayout(d: number, o: number, constants: number): Layout {
   };
 }
 
-export class Decoder {
+export class TreeEquations {
   readonly roots: Matrix; // [problems, d]
   /** Each problem's rows of u: the constants, then its quantities. */
   readonly operandSpans: readonly Span[];
@@ -64,28 +65,16 @@ export class Decoder {
   readonly #u: Matrix; // [operands, d]
   readonly #uKeys: Matrix;
 
-  constructor(pass: Pass, { states: h, roots }: Encoding, constants: number) {
-    const { w, batch: { examples, spans } } = pass;
-    [this.#w, this.#D, this.#h, this.roots, this.#tokenSpans] = [
-      w,
-      dropoutOf(pass, "decoder"),
-      h,
-      roots,
-      spans,
-    ];
-
-    // u is learned for a constant, and for a quantity is h at its token.
-    const learned = Array.from(
-      { length: constants },
-      (_, index) => ({ table: w("decoder.constant") as Matrix, index }),
-    );
-    const operands = examples.map(({ tokens }, problem) => {
-      const rows: Row[] = [...learned];
-      tokens.forEach((id, i) => id === QUANTITY && rows.push({ table: h, index: spans[problem].start + i }));
-      return rows;
-    });
-    this.operandSpans = spansOf(operands.map((rows) => rows.length));
-    this.#u = collect(operands.flat());
+  constructor(shape: DecoderShape, pass: Pass, { states: h, roots }: Encoding) {
+    const { w, batch } = pass;
+    const operands = operandsOf(shape, pass, h);
+    this.roots = roots;
+    this.operandSpans = operands.spans;
+    this.#tokenSpans = batch.spans;
+    this.#w = w;
+    this.#D = dropoutOf(pass, "decoder");
+    this.#h = h;
+    this.#u = operands.vectors;
     this.#uKeys = dense(w, "decoder.operands.key", this.#D("operand", this.#u, sitesOf(this.operandSpans)));
     this.#hKeys = dense(w, "decoder.attention.key", h);
   }
@@ -107,7 +96,8 @@ export class Decoder {
 
   /** (1) a = softmaxᵢ v_aᵀ tanh(W_a [D q ; hᵢ] + b_a), c = Σ aᵢ hᵢ. `focus` is a before the softmax. */
   attend(q: Matrix, nodes: readonly Site[]): { c: Matrix; focus: Matrix } {
-    const w = this.#w, spans = nodes.map(({ problem }) => this.#tokenSpans[problem]);
+    const w = this.#w;
+    const spans = nodes.map(({ problem }) => this.#tokenSpans[problem]);
     const query = linear(this.#D("attention", q, nodes), w("decoder.attention.query.weight"));
     const focus = additiveScores(query, this.#hKeys, w("decoder.attention.v"), spans); // [nodes, tokens]
     return { c: attend(focus, this.#h, spans), focus };
@@ -115,7 +105,8 @@ export class Decoder {
 
   /** (2) [s_op ; s_k] with z = D [q ; c], s_op = W_op z + b_op, s_k = v_sᵀ tanh(W_s [z ; D u_k] + b_s). */
   scores(q: Matrix, c: Matrix, nodes: readonly Site[]): Matrix {
-    const w = this.#w, spans = nodes.map(({ problem }) => this.operandSpans[problem]);
+    const w = this.#w;
+    const spans = nodes.map(({ problem }) => this.operandSpans[problem]);
     const z = this.#D("prediction", beside(q, c), nodes);
     const query = linear(z, w("decoder.operands.query.weight"));
     const operands = additiveScores(query, this.#uKeys, w("decoder.operands.v"), spans);

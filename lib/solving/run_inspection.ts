@@ -2,20 +2,20 @@
 import { join } from "node:path";
 import * as tf from "@tensorflow/tfjs";
 import type { Problem } from "../data/problem.ts";
-import { targetOf } from "../data/target.ts";
-import { OPERATORS } from "../expression/tree.ts";
 import { batchOf } from "../model/batch.ts";
+import { taughtSymbols } from "../model/example.ts";
 import { logProbabilities } from "../model/model.ts";
 import { NO_NOISE } from "../model/pass.ts";
 import { InputError } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
 import { startBackend } from "../tensor/backend.ts";
-import { openCheckpoint, type Trained } from "../store/checkpoint.ts";
+import { openCheckpoint, type TrainedModel } from "../store/checkpoint.ts";
 import { CHECKPOINT } from "../store/folder.ts";
 import { negativeLogLikelihood, symmetricKl } from "../method/losses.ts";
-import { exampleFor } from "./predict.ts";
+import { labelsOf } from "./inspection.ts";
+import { labelledExampleFor } from "./predict.ts";
 
-async function withModel<T>(folder: string, look: (trained: Trained) => Promise<T>): Promise<T> {
+async function withModel<T>(folder: string, look: (trained: TrainedModel) => Promise<T>): Promise<T> {
   await startBackend();
   using checkpoint = await openCheckpoint(join(folder, CHECKPOINT));
   using _ = checkpoint.trained.networks;
@@ -39,12 +39,13 @@ export function readMatrix(folder: string, name: string): Promise<Matrix> {
         `The model has no matrix "${name}".${didYouMean(name, names)} It has ${names.join(", ")}.`,
       );
     }
-    const values = [...await weight.data()], flags = await mask.get(name)?.data();
+    const values = [...await weight.data()];
+    const flags = await mask.get(name)?.data();
     return { name, columns: weight.shape[1]!, values, kept: values.map((_, i) => flags?.[i] !== 0) };
   });
 }
 
-/** The terms of the loss at one node of a gold tree, without dropout. */
+/** The terms of the loss at one decision of a gold expression, without dropout. */
 export interface NodeLoss {
   symbol: string;
   /** −log p(y) of the source network, then of the sub-network. */
@@ -52,15 +53,17 @@ export interface NodeLoss {
   kl: number;
 }
 
-/** In pre-order. A run of one network is its own sub-network. */
+/** In the decoder's order. A run of one network is its own sub-network. */
 export function readLosses(folder: string, problem: Problem): Promise<NodeLoss[]> {
   return withModel(folder, async (trained) => {
-    const { networks } = trained, { model } = networks;
-    const example = exampleFor(trained, problem), target = targetOf(problem, model.constants);
-    if (!example || !target) {
+    const { networks } = trained;
+    const { model } = networks;
+    const example = labelledExampleFor(trained, problem);
+    if (!example) {
       throw new InputError(`The model cannot write a gold tree for problem ${problem.id}. Choose another.`);
     }
-    const batch = batchOf([{ ...example, target }]);
+    const { target } = example;
+    const batch = batchOf([example]);
     const terms = tf.tidy(() => {
       const [p, q] = (["source", "subnetwork"] as const)
         .map((network) => logProbabilities(model, { w: networks.view(network), batch, noise: NO_NOISE }));
@@ -68,9 +71,8 @@ export function readLosses(folder: string, problem: Problem): Promise<NodeLoss[]
     });
     const [source, subnetwork, kl] = await Promise.all(terms.map((term) => term.array()));
     tf.dispose(terms);
-    const symbols = [...OPERATORS, ...model.constants, ...problem.quantities.map(({ text }) => text)];
-    return target.map(([symbol], i) => ({
-      symbol: String(symbols[symbol]),
+    return labelsOf(model, problem, taughtSymbols(target)).map((symbol, i) => ({
+      symbol,
       nll: [source[i], subnetwork[i]],
       kl: kl[i],
     }));

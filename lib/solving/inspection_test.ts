@@ -4,7 +4,7 @@ import { loadDataset } from "../data/datasets.ts";
 import { printExpression } from "../expression/print.ts";
 import { writeMiniatureEncoder } from "../model/encoders/pretrained/miniature.ts";
 import { scratchFolder } from "../support/testdata/scratch.ts";
-import { readLosses, readMatrix } from "./anatomy.ts";
+import { readLosses, readMatrix } from "./run_inspection.ts";
 import { inspectEncoder } from "./encoder_inspection.ts";
 import { loadSolver } from "./solver.ts";
 import { train } from "../training/train.ts";

@@ -4,7 +4,7 @@ import { languageOf, readStatement } from "../data/statement.ts";
 import { tokenCapacity } from "../model/model.ts";
 import { QUANTITY } from "../model/tokenizer.ts";
 import { InputError } from "../support/errors.ts";
-import type { Trained } from "../store/checkpoint.ts";
+import type { TrainedModel } from "../store/checkpoint.ts";
 
 const LANGUAGE_NAMES: Record<Language, string> = { zh: "Chinese", en: "English" };
 
@@ -12,7 +12,10 @@ const LANGUAGE_NAMES: Record<Language, string> = { zh: "Chinese", en: "English" 
 const MANY_UNKNOWN = 0.15;
 
 /** A problem that the model can take, with what its reader should know. Throws an `InputError` otherwise. */
-export function admit(trained: Trained, problem: string | Statement): Statement & { warnings: string[] } {
+export function checkProblem(
+  trained: TrainedModel,
+  problem: string | Statement,
+): Statement & { warnings: string[] } {
   const { languages, tokenizer, networks, reading } = trained;
   const statement = typeof problem === "string"
     ? readStatement(problem, reading.typed)
@@ -36,14 +39,15 @@ export function admit(trained: Trained, problem: string | Statement): Statement 
     );
   }
 
-  const tokens = tokenizer.encode(statement), capacity = tokenCapacity(networks.model);
+  const tokens = tokenizer.encode(statement);
+  const capacity = tokenCapacity(networks.model);
   if (tokens.length > capacity) {
     throw new InputError(
       `The problem has ${tokens.length} tokens, and this encoder reads ${capacity}. Shorten it.`,
     );
   }
-  const words = tokens.filter((id) => id !== QUANTITY),
-    unknown = words.filter((id) => id === tokenizer.unknown);
+  const words = tokens.filter((id) => id !== QUANTITY);
+  const unknown = words.filter((id) => id === tokenizer.unknown);
   if (unknown.length < MANY_UNKNOWN * words.length) return statement;
   const warning =
     `The model has never seen ${unknown.length} of the problem's ${words.length} words and signs, ` +

@@ -1,0 +1,32 @@
+/** The vectors that a decoder points at. */
+import type * as tf from "@tensorflow/tfjs";
+import { collect, type Row } from "../../tensor/ops/rows.ts";
+import { type Span, spansOf } from "../../tensor/spans.ts";
+import type { Pass } from "../pass.ts";
+import { QUANTITY } from "../tokenizer.ts";
+import { type Layout, normal } from "../weights.ts";
+import type { DecoderShape } from "./decoder.ts";
+
+export interface Operands {
+  /** [operands, d] */
+  readonly vectors: tf.Tensor2D;
+  /** Each problem's rows: the constants, then its quantities. */
+  readonly spans: readonly Span[];
+}
+
+export function constantLayout({ constants, hiddenSize: d }: DecoderShape): Layout {
+  return constants.length > 0 ? { "decoder.constant": normal([constants.length, d]) } : {};
+}
+
+/** A constant's vector is learned, and a quantity's is the encoder's state h at its token. */
+export function operandsOf({ constants }: DecoderShape, { w, batch }: Pass, h: tf.Tensor2D): Operands {
+  const learned = constants.map((_, index) => ({ table: w("decoder.constant") as tf.Tensor2D, index }));
+  const operands = batch.examples.map(({ tokens }, problem) => {
+    const rows: Row[] = [...learned];
+    tokens.forEach((id, i) => {
+      if (id === QUANTITY) rows.push({ table: h, index: batch.spans[problem].start + i });
+    });
+    return rows;
+  });
+  return { vectors: collect(operands.flat()), spans: spansOf(operands.map((rows) => rows.length)) };
+}

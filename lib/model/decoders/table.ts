@@ -1,0 +1,8 @@
+/** Every decoder. To add one, see docs/architecture.md. */
+import type { DecoderName } from "../kinds.ts";
+import type { Decoder } from "./decoder.ts";
+import { TREE } from "./tree/mod.ts";
+
+export const DECODERS: Readonly<Record<DecoderName, Decoder>> = {
+  tree: TREE,
+};

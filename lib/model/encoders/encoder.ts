@@ -1,0 +1,64 @@
+/** What an encoder must give, and the embedding that they all start from. */
+import type * as tf from "@tensorflow/tfjs";
+import type { Callbacks, Dataset, Statement } from "../../data/problem.ts";
+import type { HostTensor } from "../../tensor/files/safetensors.ts";
+import { collect, type Row } from "../../tensor/ops/rows.ts";
+import type { Example, QuantityEmbedding } from "../example.ts";
+import type { Pass } from "../pass.ts";
+import { QUANTITY, type Tokenizer } from "../tokenizer.ts";
+import type { Layout } from "../weights.ts";
+
+/** The part of a run's config that encoders read. */
+export interface EncoderSettings {
+  readonly encoder: string;
+  readonly encoderLayers: number | null;
+  readonly tokens: "words" | "characters";
+  readonly minCount: number;
+  readonly embeddingSize: number;
+  readonly layers: number;
+}
+
+/** Yields pretrained weights, to take the place of random ones. */
+export type PretrainedWeights = () => AsyncIterable<[name: string, tensor: HostTensor]>;
+
+export interface PreparedEncoder<Shape> {
+  readonly shape: Shape;
+  readonly tokenizer: Tokenizer;
+  readonly pretrained?: PretrainedWeights;
+}
+
+/** A `Shape` is the encoder's sizes, as the JSON that a checkpoint stores. */
+export interface Encoder<Shape> {
+  /** Its shape and tokenizer for a new run. Of the dataset it may read only the training split. */
+  prepare(settings: EncoderSettings, dataset: Dataset, callbacks: Callbacks): Promise<PreparedEncoder<Shape>>;
+  /** The tokenizer whose `save()` gave `saved`. */
+  restoreTokenizer(saved: string): Promise<Tokenizer>;
+  /** The most tokens that it can read. */
+  capacity(shape: Shape): number;
+  example(statement: Statement, tokenizer: Tokenizer, embedding: QuantityEmbedding): Example;
+  /** Its weights, for an output of width d and a quantity embedding of `ranks` rows. */
+  layout(shape: Shape, d: number, ranks: number): Layout;
+  encode(shape: Shape, pass: Pass): Encoding;
+}
+
+export type Encoding = {
+  /** h: [tokens, d] */
+  readonly states: tf.Tensor2D;
+  /** The vector that decoding starts from: [problems, d] */
+  readonly roots: tf.Tensor2D;
+};
+
+/** Each word's embedding, with the learnable quantity embedding T_E in each quantity's place: [tokens, e] */
+export function embed({ w, batch }: Pass): tf.Tensor2D {
+  const [words, quantities] = [w("encoder.word"), w("encoder.quantity")] as tf.Tensor2D[];
+  const rows: Row[] = [];
+  for (const { tokens, quantityRows } of batch.examples) {
+    let seen = 0;
+    for (const id of tokens) {
+      rows.push(
+        id === QUANTITY ? { table: quantities, index: quantityRows[seen++] } : { table: words, index: id },
+      );
+    }
+  }
+  return collect(rows);
+}
