@@ -17,7 +17,9 @@ export interface Audit {
   readonly rejected: { readonly id: string; readonly reason: string }[];
   /** Texts that may have been misread. */
   readonly warnings: { readonly id: string; readonly reason: string }[];
-  /** How many sound records have no equation. They can be solved, and scored if they have an answer. */
+  /** Sound records whose solution is no expression, such as a system of equations. They are scored. */
+  readonly unsupported: { readonly id: string; readonly reason: string }[];
+  /** How many other sound records have no equation. They can be solved, and scored if they have an answer. */
   readonly withoutEquation: number;
   /** The constants that a model would have if it trained on all of the problems. */
   readonly constants: number[];
@@ -54,7 +56,9 @@ export function audit(problems: readonly Problem[]): Audit {
     problems: problems.length,
     rejected: problems.flatMap(({ id, rejection }) => rejection === null ? [] : [{ id, reason: rejection }]),
     warnings: problems.flatMap(({ id, warnings = [] }) => warnings.map((reason) => ({ id, reason }))),
-    withoutEquation: problems.filter((p) => p.expression === null && p.rejection === null).length,
+    unsupported: problems.flatMap(({ id, unsupported }) => unsupported ? [{ id, reason: unsupported }] : []),
+    withoutEquation:
+      problems.filter((p) => p.expression === null && p.rejection === null && !p.unsupported).length,
     constants,
     inexpressible: problems.filter((p) => p.expression !== null && targetOf(p, constants) === null).map((p) =>
       p.id
@@ -78,10 +82,12 @@ export interface ExportRow {
   readonly expression: string | null;
   readonly answer: number | null;
   readonly rejection?: string;
+  readonly unsupported?: string;
   readonly tags?: Problem["tags"];
 }
 
-export function exportRow({ id, text, quantities, expression, answer, rejection, tags }: Problem): ExportRow {
+export function exportRow(problem: Problem): ExportRow {
+  const { id, text, quantities, expression, answer, rejection, unsupported, tags } = problem;
   return {
     id,
     text,
@@ -92,6 +98,7 @@ export function exportRow({ id, text, quantities, expression, answer, rejection,
     expression: expression === null ? null : printExpression(expression),
     answer,
     ...rejection !== null && { rejection },
+    ...unsupported && { unsupported },
     ...tags && { tags },
   };
 }

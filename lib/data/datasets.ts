@@ -3,13 +3,12 @@ import { InputError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
 import { didYouMean } from "../support/suggest.ts";
 import { bundled } from "./bundled/origin.ts";
-import type { Columns } from "./files/columns.ts";
+import type { Columns, FileOptions } from "./files/columns.ts";
 import { type ProblemFile, readProblems } from "./files/read.ts";
-import type { FileOptions } from "./files/rows.ts";
 import { splitFile } from "./files/split.ts";
 import { languagesOf } from "./language.ts";
 import { BENCHMARKS } from "./named/benchmarks.ts";
-import type { Callbacks, Dataset, Problem } from "./problem.ts";
+import type { Callbacks, Dataset, Problem, ReadingVersion } from "./problem.ts";
 import { fingerprintOf, FOLDS, type Origin, type Parts, settleValidation } from "./splits.ts";
 
 const ORIGINS: ReadonlyMap<string, Origin> = new Map(Object.entries({ bundled, ...BENCHMARKS }));
@@ -26,6 +25,8 @@ export interface DatasetChoice {
   /** False trains on the validation problems too. */
   readonly holdOutValidation?: boolean;
   readonly columns?: Columns;
+  /** How a file is read. By default in the present way. The named datasets have only one. */
+  readonly readingVersion?: ReadingVersion;
 }
 
 /** How many folds a dataset or file has for cross-validation: 5, or 0 if it has only one split. */
@@ -52,7 +53,7 @@ async function loadParts(
   choice: DatasetChoice,
   callbacks: Callbacks,
 ): Promise<[parts: Parts, reading: string]> {
-  const { dataset, fold = null, columns } = choice;
+  const { dataset, fold = null, columns, readingVersion: version } = choice;
   const folds = foldsOf(dataset);
   if (fold !== null && !(Number.isInteger(fold) && fold >= 0 && fold < folds)) {
     throw new InputError(
@@ -63,7 +64,7 @@ async function loadParts(
   }
   const origin = ORIGINS.get(dataset);
   if (origin) return [await origin.parts(fold, callbacks), origin.reading];
-  const { problems, reading } = await readFile(dataset, { ...callbacks, columns });
+  const { problems, reading } = await readFile(dataset, { ...callbacks, columns, version });
   return [splitFile(problems, fold, dataset, callbacks), reading];
 }
 

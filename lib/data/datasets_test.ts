@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { audit } from "./audit.ts";
 import { type DatasetChoice, foldsOf, loadDataset, loadProblems } from "./datasets.ts";
 import type { Problem } from "./problem.ts";
+import { loadAsStored } from "./stored.ts";
 
 const ids = (problems: readonly Problem[]) => problems.map(({ id }) => id);
 const rows = (count: number) =>
@@ -27,7 +28,7 @@ Deno.test("a file with no split gets the same seeded one every time", async () =
     9,
     10,
     ["en"],
-    "typed-1",
+    "typed-2",
   ]);
   assert.equal(new Set(ids([...train, ...validation, ...test])).size, 100);
   assert.equal((await load(rows(100))).fingerprint, fingerprint);
@@ -45,6 +46,23 @@ Deno.test("a file keeps its own split", async () => {
   assert.deepEqual([train, validation, test].map(ids), [["2", "4"], ["3"], ["1"]]);
   assert.deepEqual(ids((await load({ train: rows(3), test: rows(2) })).test), ["4", "5"]);
   await assert.rejects(load([...marked, { text: "1", split: "tset" }]), /id 5: the split is "tset"/);
+});
+
+Deno.test("other columns become tags, and leave the fingerprint alone", async () => {
+  const tagged = await load(rows(10).map((row) => ({ ...row, Grade: 2, note: "", steps: [1, 2] })));
+  assert.deepEqual(tagged.test[0].tags, { Grade: "2" });
+  assert.equal(tagged.fingerprint, (await load(rows(10))).fingerprint);
+});
+
+Deno.test("a run that was started under the first reading keeps it", async () => {
+  const numbered = rows(10).map((row, i) => ({ ...row, text: `${i + 1}. ${row.text}` }));
+  const released = "a0afd4a63dd32167"; // the fingerprint that version 0.1.0 gave this file
+  const readingFor = (stored: string) =>
+    withFile(
+      numbered,
+      async (dataset) => (await loadAsStored({ dataset }, {}, (found) => found === stored)).reading,
+    );
+  assert.deepEqual([await readingFor(released), await readingFor("another")], ["typed-1", "typed-2"]);
 });
 
 Deno.test("a file's folds test each record once", async () => {
@@ -71,7 +89,7 @@ Deno.test("an audit counts what is rejected, inexpressible and repeated", async 
   const extra = [{ text: "3 and 4", equation: "3+4=8" }, { text: "3 and 4", equation: "3*60" }, {
     text: "2 and 2",
     equation: "2*2",
-  }, { text: "half of 8" }];
+  }, { text: "twice 8" }];
   const found = audit(await withFile([...rows(3), ...extra], (path) => loadProblems(path)));
   assert.deepEqual([found.problems, found.withoutEquation, found.repeatedNumbers, found.duplicates], [
     7,

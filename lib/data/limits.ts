@@ -4,6 +4,10 @@ import type { Statement } from "./problem.ts";
 
 export const MAX_FILE_BYTES = 256 * 2 ** 20;
 export const MAX_RECORDS = 1_000_000;
+/** The most arrays, objects or elements that may enclose one another. */
+export const MAX_FILE_NESTING = 64;
+/** In one sheet, counting the empty ones between those that are filled. */
+export const MAX_CELLS = 20_000_000;
 export const MAX_TEXT_LENGTH = 2000;
 export const MAX_QUANTITIES = 100;
 
@@ -18,6 +22,19 @@ export function checkLimit(
   if (count <= limit) return;
   const [found, most] = [count, limit].map((n) => n.toLocaleString("en-US"));
   throw new InputError(`${subject} has ${found} ${unit}, and the limit is ${most}. ${remedy}`);
+}
+
+export function checkRecordCount(file: string, count: number): void {
+  checkLimit(file, count, "records or more", MAX_RECORDS, "Split it into smaller files.");
+}
+
+/** Throws if a compressed file would be past the limit once unpacked. */
+export function checkUnpackedSize(file: string, bytes: number): void {
+  checkLimit(file, bytes, "bytes when unpacked", MAX_FILE_BYTES, "Split it into smaller files.");
+}
+
+export function checkNesting(file: string, depth: number): void {
+  checkLimit(file, depth, "levels of nesting or more", MAX_FILE_NESTING, "Keep records flat.");
 }
 
 /** Throws if one problem is too long or has too many quantities. */

@@ -24,7 +24,9 @@ export interface Problem extends Statement {
   readonly answer: number | null;
   /** Why the record is rejected, or null if it is sound. */
   readonly rejection: string | null;
-  /** What a generator knows about the problem, such as its topic. */
+  /** Why a sound record's solution is no expression: it is a system of equations, say. Absent otherwise. */
+  readonly unsupported?: string;
+  /** The file's other columns, or what a generator knows about the problem, such as its topic. */
   readonly tags?: Readonly<Record<string, string>>;
   /** What in the text may have been misread. Absent if nothing. */
   readonly warnings?: readonly string[];
@@ -54,3 +56,6 @@ export interface Callbacks {
   readonly onStatus?: (message: string) => void;
   readonly onWarning?: (message: string) => void;
 }
+
+/** How a file is read. Version 2 is the present one, and 1 is kept for the runs that were started with it. */
+export type ReadingVersion = 1 | 2;

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { FormatError, InputError } from "../support/errors.ts";
-import { BENCHMARK_READING, languageOf, readStatement } from "./statement.ts";
+import { listNumberLength } from "./reading/list_number.ts";
+import { BENCHMARK_READING, FIRST_TYPED_READING, languageOf, readStatement } from "./statement.ts";
 
 /** Checks each text's values, and that it gets a warning or that it gets none. */
 function check(cases: Record<string, number[]>, warns: boolean, reading?: string) {
@@ -34,7 +35,7 @@ Deno.test("digits are read as people type them", () =>
 
 Deno.test("ambiguous digits get a warning", () => {
   check({
-    "4,5 kg": [4, 5],
+    "4,5 pears": [4, 5],
     "1.250,50": [1.25, 50],
     "1.2.3": [1.2, 3],
     "100,200,300": [100200300],
@@ -49,7 +50,7 @@ Deno.test("ambiguous digits get a warning", () => {
     "the sum of 3 and 1/2": [3.5],
     "day 1 -5": [1, 5],
   }, true);
-  assert.deepEqual(readStatement("4,5 kg").warnings, [
+  assert.deepEqual(readStatement("4,5 pears").warnings, [
     '"4,5" was read as 4 and 5. If it is a decimal, write it with a point.',
   ]);
 });
@@ -79,15 +80,58 @@ Deno.test("numbers in words are read where they are quantities", () =>
 Deno.test("numbers in words that may be needed get a warning", () =>
   check({
     "He has 5 pears, buys 3 and eats one.": [5, 3],
-    "Half of 8": [8],
+    "the other half of 8": [8],
     "twice as many as 4": [4],
-    "2 million people and 5 more. How many people?": [2, 5],
     "20个苹果和10个梨平均分给三个人": [20, 10],
     "有5个，买了3个，吃了一个，还剩几个？": [5, 3],
-    "80元的一半": [80],
-    "80元打八折": [80],
-    "3万元和500元一共是多少元？": [3, 500],
+    "80米的绳子对折": [80],
   }, true));
+
+Deno.test("amounts are read as they are spoken", () =>
+  check({
+    "3 and a half hours, two and three quarters miles, 1 and a third cups": [3.5, 2.75, 4 / 3],
+    "an hour and a half, 2 days and a half, half an hour, half of 8": [1.5, 2.5, 0.5, 0.5, 8],
+    "3 dozen eggs, half a dozen pies, 1 and a half dozen": [36, 6, 18],
+    "$2.5 million, 3 thousand, half a million, $40k, -2 million": [2.5e6, 3000, 5e5, 40000, -2e6],
+    "2 million and 5 million. How many million?": [2, 5],
+    "3千只，2.5万元，1万2千人，1万5，3千万，1亿2000万，2百个": [3000, 25000, 12000, 15000, 3e7, 1.2e8, 200],
+    "3千米，5 千 克，2千瓦，3个百分点": [3, 5, 2, 3],
+    "1个半小时，两个半月，3斤半，半小时，80的一半，3块5一斤": [1.5, 2.5, 3.5, 0.5, 80, 0.5, 3.5],
+    "打八折，八五折，7.5折，95折，打 九 折，打对折，增产二成五": [0.8, 0.85, 0.75, 0.95, 0.9, 0.5, 0.25],
+    "半径3米的2个半圆，5分之2": [3, 2, 0.4],
+  }, false));
+
+Deno.test("decimal commas, spaced fractions and list numbers are told from what they resemble", () =>
+  check({
+    "2,5 kg, €3,20, 4,5€, 12,5 %, 0,75 litres, 1.250,50 euros, 1,5米": [
+      2.5,
+      3.2,
+      4.5,
+      0.125,
+      0.75,
+      1250.5,
+      1.5,
+    ],
+    "1,250 kg or 1,2,3 kg": [1250, 1, 2, 3],
+    "( 1 / 3 ) ， 2 ( 1 / 2 ) ， （ 3 / 4 ）": [1 / 3, 2.5, 0.75],
+    "2 / 5 of 12 / 4": [0.4, 12, 4],
+    "3. 56 scouts in 8 teams": [56, 8],
+    "12) Add 3 and 4": [3, 4],
+    "(2)小明有3个和4个": [3, 4],
+    "Question 7: Add 3 and 4": [3, 4],
+    "第5题 有3个和4个": [3, 4],
+    "1、56名学生分8组": [56, 8],
+    "12、18和24的和": [12, 18, 24],
+    "3.5 kg and 4 kg": [3.5, 4],
+    "(3) + 4": [3, 4],
+  }, false));
+
+Deno.test("the first rules read as they always have", () =>
+  check(
+    { "1. 2,5 kg": [1, 2, 5], "Half of 8": [8], "80元打八折": [80], "3万元和500元一共是多少元？": [3, 500] },
+    true,
+    FIRST_TYPED_READING,
+  ));
 
 Deno.test("the benchmarks' conventions leave signs, commas and bare fractions alone", () =>
   check(
@@ -98,7 +142,7 @@ Deno.test("the benchmarks' conventions leave signs, commas and bare fractions al
 
 Deno.test("quantities are finite, in order, and where they say they are", () => {
   const pieces = [
-    ..."0123456789 .,/-%()$½又，．５一两十百千万分之个",
+    ..."0123456789 .,/-%()$½又，．５一两十百千万分之个半折成",
     "one",
     "twenty",
     " hundred",
@@ -109,7 +153,7 @@ Deno.test("quantities are finite, in order, and where they say they are", () => 
   ];
   fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 24, size: "max" }), (text) => {
-      let at = 0;
+      let at = listNumberLength(text);
       for (const { text: written, value, start, end } of readStatement(text).quantities) {
         assert.ok(Number.isFinite(value) && at <= start && start < end);
         assert.equal(text.slice(start, end), written);
@@ -126,7 +170,7 @@ Deno.test("text past the limits, and rules from a newer version, are refused", (
   for (const text of ["a".repeat(2001), "1, ".repeat(101), "9".repeat(400)]) {
     assert.throws(() => readStatement(text), InputError);
   }
-  assert.throws(() => readStatement("1", "typed-2"), FormatError);
+  assert.throws(() => readStatement("1", "typed-3"), FormatError);
 });
 
 Deno.test("Chinese and English are told from each other and from other languages", () => {

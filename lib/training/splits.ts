@@ -1,5 +1,5 @@
-import { loadDataset } from "../data/datasets.ts";
 import type { Callbacks, Dataset, Problem } from "../data/problem.ts";
+import { type IsStored, loadAsStored } from "../data/stored.ts";
 import { Random } from "../support/random.ts";
 import type { Config } from "../config/config.ts";
 
@@ -10,9 +10,16 @@ function sample(problems: readonly Problem[], limit: number | null): readonly Pr
   return problems.filter((problem) => chosen.has(problem));
 }
 
-/** The problems that a run trains on and is scored on. The fingerprint stays the whole dataset's. */
-export async function loadSplits(config: Config, callbacks: Callbacks = {}): Promise<Dataset> {
-  const dataset = await loadDataset(config, callbacks);
+/**
+ * The problems that a run trains on and is scored on. The fingerprint stays the whole dataset's.
+ * With `isStored`, a run that was started under earlier reading rules gets the problems that it had.
+ */
+export async function loadSplits(
+  config: Config,
+  callbacks: Callbacks = {},
+  isStored?: IsStored,
+): Promise<Dataset> {
+  const dataset = await loadAsStored(config, callbacks, isStored);
   const scored = (problems: readonly Problem[]): readonly Problem[] => sample(problems, config.evalLimit);
   return {
     ...dataset,

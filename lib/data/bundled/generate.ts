@@ -6,7 +6,7 @@ import { shapeOf } from "../../expression/print.ts";
 import { InputError } from "../../support/errors.ts";
 import { Random } from "../../support/random.ts";
 import type { Language, Problem } from "../problem.ts";
-import { readStatement } from "../statement.ts";
+import { FIRST_TYPED_READING, readStatement } from "../statement.ts";
 import { drawNumbers, fillTemplate, inTextOrder } from "./template.ts";
 
 export interface BundledSettings {
@@ -60,7 +60,10 @@ function writeProblem(
   const template = [facts[phrasing], random.pick(questions)].join(language === "en" ? " " : "");
   const drawn = drawNumbers(story, random);
   const words = { ...random.pick(topic.words[language]), ...drawn.numbers };
-  const { text, quantities } = readStatement(fillTemplate(template, words, language, random));
+  const { text, quantities } = readStatement(
+    fillTemplate(template, words, language, random),
+    FIRST_TYPED_READING,
+  );
   const expression = inTextOrder(drawn.expression, quantities);
   const tags = {
     topic: topic.name,

@@ -1,6 +1,6 @@
 import type { Problem } from "../problem.ts";
 import { FOLDS, type Origin, type Parts, shuffledFoldOf } from "../splits.ts";
-import { TYPED_READING } from "../statement.ts";
+import { FIRST_TYPED_READING } from "../statement.ts";
 
 /** The templates load only when they are asked for. */
 async function usualParts(): Promise<Parts & { validation: Problem[]; extraTests: { balanced: Problem[] } }> {
@@ -11,7 +11,7 @@ async function usualParts(): Promise<Parts & { validation: Problem[]; extraTests
 
 /** The dataset `bundled`. Its folds divide the problems that keep the training mix, whatever their phrasing. */
 export const bundled: Origin = {
-  reading: TYPED_READING,
+  reading: FIRST_TYPED_READING,
   folds: FOLDS,
   async all() {
     const { train, validation, test, extraTests } = await usualParts();

@@ -1,6 +1,10 @@
 /** Which of a file's columns holds what. */
 import { InputError } from "../../support/errors.ts";
 import { didYouMean } from "../../support/suggest.ts";
+import type { Callbacks, ReadingVersion } from "../problem.ts";
+import { cellText, contains } from "../records/cells.ts";
+import { hasMasks, hasPlaceholders } from "../records/listed.ts";
+import { fold, namesOf, type Role, ROLES, UNTAGGED } from "./names.ts";
 
 /** The names of a file's columns, where they are not among the common ones. */
 export interface Columns {
@@ -10,62 +14,50 @@ export interface Columns {
   readonly answer?: string;
 }
 
-/** The names of each role's column. A later list counts only where the file has none from an earlier one. */
-const NAMES = {
-  id: [["id"], ["problemid", "questionid", "qid", "uid", "iindex", "编号", "序号"]],
-  text: [
-    ["text", "question", "problem", "originaltext"],
-    ["squestion", "problemtext", "questiontext", "wordproblem", "题目", "问题"],
-  ],
-  equation: [["equation", "expression"], ["formula", "expr", "lequations", "算式", "方程", "表达式"]],
-  answer: [["answer", "ans"], ["lsolutions", "result", "答案"]],
-  split: [["split"]],
-  body: [["body"]],
-  // These three mark the layouts of Math23k, of the English benchmarks and of our own export.
-  segmented: [["segmentedtext"]],
-  numbers: [["numbers"]],
-  quantities: [["quantities"]],
-  rejection: [["rejection"]],
-  tags: [["tags"]],
-} as const;
-
-export type Role = keyof typeof NAMES;
+export interface FileOptions extends Callbacks {
+  readonly columns?: Columns;
+  /** By default the present one. */
+  readonly version?: ReadingVersion;
+}
 
 /** One record's cells by role, and where the record is in its file. */
 export interface Row extends Readonly<Partial<Record<Role, unknown>>> {
   /** Such as `line 12` or `record 3`. */
   readonly place: string;
+  /** The cells that have no role, with their columns' names. */
+  readonly others?: readonly (readonly [name: string, cell: unknown])[];
 }
 
-function fold(name: string): string {
-  return name.slice(0, 200).normalize("NFKC").toLowerCase().replace(/[\s_\-"'*:#\p{Cf}]/gu, "");
-}
+const NAMEABLE = ["text", "equation", "answer", "id"] as const;
 
-/** The places in `header` that could hold `role`. */
-function candidates(header: readonly string[], role: Role, columns: Columns): number[] {
-  const placesOf = (matches: (name: string) => boolean): number[] =>
-    header.flatMap((name, i) => matches(name) ? [i] : []);
+/** The places in `header` that could hold `role`, in groups of equal rank, best first. */
+function candidates(
+  header: readonly string[],
+  role: Role,
+  { columns = {}, version }: FileOptions,
+): number[][] {
+  const folded = header.map(fold);
+  const placesOf = (matches: (i: number) => boolean): number[] => [...header.keys()].filter(matches);
   const given = columns[role as keyof Columns];
   if (given !== undefined) {
-    const exact = placesOf((name) => name === given);
-    return exact.length > 0 ? exact : placesOf((name) => fold(name) === fold(given));
+    const ranks = [placesOf((i) => header[i] === given), placesOf((i) => folded[i] === fold(given))];
+    return ranks.filter((places) => places.length > 0).slice(0, 1);
   }
   const taken = Object.values(columns).flatMap((name) => name === undefined ? [] : [fold(name)]);
-  const lists: readonly (readonly string[])[] = NAMES[role];
-  return lists
-    .map((names) => placesOf((name) => names.includes(fold(name)) && !taken.includes(fold(name))))
-    .find((places) => places.length > 0) ?? [];
+  return namesOf(role, version)
+    .map((names) => placesOf((i) => names.includes(folded[i]) && !taken.includes(folded[i])))
+    .filter((places) => places.length > 0);
 }
 
 /** How many of the text, equation, answer and id columns `header` names. */
-export function headerScore(header: readonly string[], columns: Columns): number {
-  return (["text", "equation", "answer", "id"] as const).filter((role) =>
-    candidates(header, role, columns).length > 0
-  ).length;
+export function headerScore(header: readonly string[], options: FileOptions): number {
+  // Prose can hold a column's name between two commas. A header has no sentence for a name.
+  if (header.some((name) => name.length > 60)) return 0;
+  return NAMEABLE.filter((role) => candidates(header, role, options).length > 0).length;
 }
 
-export function hasTextColumn(header: readonly string[], columns: Columns): boolean {
-  return candidates(header, "text", columns).length > 0;
+export function hasTextColumn(header: readonly string[], options: FileOptions): boolean {
+  return candidates(header, "text", options).length > 0;
 }
 
 function quoted(names: readonly string[]): string {
@@ -73,59 +65,77 @@ function quoted(names: readonly string[]): string {
   return shown.join(", ") + (names.length > shown.length ? ", …" : "") || "none";
 }
 
-/** The error for a header that lacks the column of `role`. */
-export function missingColumn(
-  header: readonly string[],
-  role: keyof Columns,
-  columns: Columns,
-  where: string,
-): InputError {
-  const given = columns[role];
-  return new InputError(
-    given === undefined
-      ? `${where}: no column is called ${NAMES[role][0].slice(0, 3).join(" or ")}. The columns are ${
-        quoted(header)
-      }. ` +
-        `Add a header, or name the column with --${role}-column.`
-      : `${where}: there is no column "${given}". The columns are ${quoted(header)}.${
-        didYouMean(given, header)
-      }`,
-  );
-}
-
 /** Throws if the text's column, or one that the user named, is not in `header`. */
-export function requireColumns(header: readonly string[], columns: Columns, where: string): void {
-  for (const role of ["text", "equation", "answer", "id"] as const) {
-    const needed = role === "text" || columns[role] !== undefined;
-    if (needed && candidates(header, role, columns).length === 0) {
-      throw missingColumn(header, role, columns, where);
-    }
+export function requireColumns(header: readonly string[], options: FileOptions, where: string): void {
+  for (const role of NAMEABLE) {
+    const given = options.columns?.[role];
+    if ((role !== "text" && given === undefined) || candidates(header, role, options).length > 0) continue;
+    throw new InputError(
+      given === undefined
+        ? `${where}: no column is called text or question or problem. The columns are ${quoted(header)}. ` +
+          `Add a header, or name the column with --text-column.`
+        : `${where}: there is no column "${given}". The columns are ${quoted(header)}.${
+          didYouMean(given, header)
+        }`,
+    );
   }
 }
 
-/** A function that makes a row of the cells under `header`. Throws if two columns claim one role. */
+function rivalsError(names: readonly string[], role: Role, where: string): InputError {
+  const flag = NAMEABLE.some((nameable) => nameable === role) ? `, or choose one with --${role}-column` : "";
+  return new InputError(
+    `${where}: the columns ${quoted(names)} could each be the ${role}. Rename all but one${flag}.`,
+  );
+}
+
+/**
+ * The places of the best-ranked texts in a row that has several. Text with masks for its numbers comes last,
+ * and one that another holds is passed over.
+ */
+function bestTexts(ranks: readonly number[][], cells: readonly unknown[], listsNumbers: boolean): number[] {
+  const textAt = (i: number): string => cellText(cells[i]);
+  const isFilled = (i: number): boolean => textAt(i) !== "";
+  const isReal = (i: number): boolean =>
+    isFilled(i) && (!hasMasks(textAt(i)) || (listsNumbers && hasPlaceholders(textAt(i))));
+  const best = [isReal, isFilled].flatMap((fits) => ranks.map((rank) => rank.filter(fits))).find((rank) =>
+    rank.length > 0
+  );
+  if (best === undefined) return ranks[0].slice(0, 1);
+  const [longest, ...others] = best.sort((a, b) => textAt(b).length - textAt(a).length);
+  const rivals = others.filter((i) => !contains(textAt(longest), textAt(i)));
+  return [longest, ...rivals].sort((a, b) => a - b);
+}
+
+/** A function that makes a row of the cells under `header`. It throws if two columns claim one role. */
 export function rowMaker(
   header: readonly string[],
-  columns: Columns,
-  where: string,
+  options: FileOptions,
+  file: string,
 ): (cells: readonly unknown[], place: string) => Row {
-  const places = (Object.keys(NAMES) as Role[]).flatMap((role) => {
-    const found = candidates(header, role, columns);
-    if (found.length > 1) {
-      const flag = ["text", "equation", "answer", "id"].includes(role)
-        ? `, or choose one with --${role}-column`
-        : "";
-      throw new InputError(
-        `${where}: the columns ${
-          quoted(found.map((i) => header[i]))
-        } could each be the ${role}. Rename all but one${flag}.`,
-      );
+  const textRanks = candidates(header, "text", options);
+  const choosesText = options.version !== 1 && textRanks.flat().length > 1;
+  const places = new Map(ROLES.flatMap((role) => {
+    const [found] = candidates(header, role, options);
+    if (found?.length > 1 && !(role === "text" && choosesText)) {
+      throw rivalsError(found.map((i) => header[i]), role, file);
     }
-    return found.map((i) => [role, i] as const);
-  });
+    return found ? [[role, found[0]] as const] : [];
+  }));
+  const used = new Set(
+    [...places].flatMap(([role, i]) => UNTAGGED.has(role) ? [i] : []).concat(...textRanks),
+  );
+  const others = [...header.keys()].filter((i) => !used.has(i) && header[i] !== "");
+  const [instruction, input] = ["instruction", "input"].map((name) => header.map(fold).indexOf(name));
   return (cells, place) => {
-    const row: { place: string } & Partial<Record<Role, unknown>> = { place };
+    const row: { -readonly [Key in keyof Row]: Row[Key] } = { place };
     for (const [role, i] of places) row[role] = cells[i];
+    if (choosesText) {
+      const best = bestTexts(textRanks, cells, places.has("numbers"));
+      if (best.length > 1) throw rivalsError(best.map((i) => header[i]), "text", `${file}, ${place}`);
+      row.text = cells[best[0]];
+      if (best[0] === input && instruction >= 0) row.body = cells[instruction];
+    }
+    if (others.length > 0) row.others = others.map((i) => [header[i], cells[i]]);
     return row;
   };
 }

@@ -1,8 +1,6 @@
 /** JSON as datasets store it: one array, one record a line, or one pretty-printed record after another. */
 import { InputError, messageOf } from "../../support/errors.ts";
-
-/** The most arrays and objects that may enclose one another. */
-export const MAX_JSON_NESTING = 64;
+import { MAX_FILE_NESTING } from "../limits.ts";
 
 function lineAt(text: string, offset: number): number {
   let line = 1;
@@ -25,11 +23,11 @@ function endOfValue(text: string, start: number, file: string): number {
     const sign = text[at];
     at = sign === '"' ? endOfString(text, at) : at + 1;
     if (sign === "}" || sign === "]") depth--;
-    else if ((sign === "{" || sign === "[") && ++depth > MAX_JSON_NESTING) {
+    else if ((sign === "{" || sign === "[") && ++depth > MAX_FILE_NESTING) {
       throw new InputError(
         `${file}, line ${
           lineAt(text, start)
-        }: the JSON is nested more than ${MAX_JSON_NESTING} deep. Close each record's brackets, and keep records flat.`,
+        }: the JSON is nested more than ${MAX_FILE_NESTING} deep. Close each record's brackets, and keep records flat.`,
       );
     }
   } while (depth > 0 && at < text.length);

@@ -1,13 +1,17 @@
 /** Reads a file of problems. Every record comes back, or the whole file is refused. */
 import { InputError } from "../../support/errors.ts";
-import { checkLimit, checkStatement, MAX_RECORDS } from "../limits.ts";
+import { checkRecordCount, checkStatement } from "../limits.ts";
 import type { Problem } from "../problem.ts";
-import { TYPED_READING } from "../statement.ts";
-import { readText } from "./decode.ts";
-import { problemOf } from "./record.ts";
-import { type FileOptions, rowsOf } from "./rows.ts";
+import { usesDecimalCommas } from "../reading/commas.ts";
+import { cellText } from "../records/cells.ts";
+import { type Conventions, problemOf } from "../records/record.ts";
+import { readBytes } from "./bytes.ts";
+import type { FileOptions, Row } from "./columns.ts";
+import { warningsAbout } from "./notices.ts";
+import { rowsOf } from "./rows.ts";
 
-const WARNINGS_SHOWN = 10;
+/** A file's conventions are judged by this many of its first rows. */
+const SAMPLE = 1000;
 
 export interface ProblemFile {
   readonly problems: Problem[];
@@ -22,20 +26,37 @@ export interface ReadOptions extends FileOptions {
   readonly pinned?: boolean;
 }
 
-/** The problems in a file's `text`. `file` names it in messages, and its extension settles a doubtful format. */
-export function parseProblems(text: string, file: string, options: ReadOptions = {}): ProblemFile {
+function conventionsOf(sample: readonly Row[], { version }: FileOptions): Conventions {
+  const start = (cell: unknown): string => cellText(cell).slice(0, 500);
+  const arithmetic = sample.flatMap(({ equation, answer }) => [start(equation), start(answer)]);
+  return { version, decimalCommas: usesDecimalCommas(sample.map(({ text }) => start(text)), arithmetic) };
+}
+
+/** The problems in a file's `bytes`. `file` names it in messages, and its extension settles a doubtful format. */
+export async function parseProblems(
+  bytes: Uint8Array,
+  file: string,
+  options: ReadOptions = {},
+): Promise<ProblemFile> {
   const { onWarning, idPrefix = "", pinned } = options;
+  const rows = Iterator.from(await rowsOf(bytes, file, options));
+  const sample: Row[] = [];
+  for (let next; sample.length < SAMPLE && !(next = rows.next()).done;) sample.push(next.value);
+  if (sample.length === 0) {
+    throw new InputError(`${file} holds no problems. Give it one record or line for each.`);
+  }
+  const conventions = conventionsOf(sample, options);
   const problems: Problem[] = [];
+  const places: string[] = [];
   const uses = new Map<string, number>();
   const repeats: string[] = [];
-  let firstReading: string | undefined;
-  let warnings = 0;
-  for (const row of rowsOf(text, file, options)) {
-    checkLimit(file, problems.length + 1, "records or more", MAX_RECORDS, "Split it into smaller files.");
+  let reading = "";
+  for (const row of [sample, rows].values().flatMap((part) => part)) {
+    checkRecordCount(file, problems.length + 1);
     let problem: Problem;
     try {
-      const found = problemOf(row, `${idPrefix}${problems.length + 1}`);
-      firstReading ??= found.reading;
+      const found = problemOf(row, `${idPrefix}${problems.length + 1}`, conventions);
+      reading ||= found.reading;
       problem = found.problem;
       if (!pinned) checkStatement(problem);
     } catch (error) {
@@ -49,33 +70,18 @@ export function parseProblems(text: string, file: string, options: ReadOptions =
     }
     uses.set(problem.id, 1);
     problems.push(problem);
-    for (
-      const warning of problem.text === ""
-        ? ["The record has no text, so it is rejected."]
-        : problem.warnings ?? []
-    ) {
-      if (++warnings <= WARNINGS_SHOWN) onWarning?.(`${file}, ${row.place}: ${warning}`);
-    }
+    places.push(row.place);
   }
-  if (problems.length === 0) {
-    throw new InputError(`${file} holds no problems. Give it one record or line for each.`);
-  }
-  if (warnings > WARNINGS_SHOWN) {
-    onWarning?.(
-      `${file} has ${
-        warnings - WARNINGS_SHOWN
-      } more such warnings. The data command lists them all with --json.`,
-    );
-  }
+  for (const warning of warningsAbout(problems, places, file)) onWarning?.(warning);
   if (repeats.length > 0) {
     onWarning?.(
       `${repeats[0]}. Repeated ids (${repeats.length} in all) were given the endings #2, #3 and so on.`,
     );
   }
-  return { problems, reading: firstReading ?? TYPED_READING };
+  return { problems, reading };
 }
 
 /** The problems in the file at `path`. */
 export async function readProblems(path: string, options: ReadOptions = {}): Promise<ProblemFile> {
-  return parseProblems(await readText(path, options), path, options);
+  return await parseProblems(await readBytes(path), path, options);
 }

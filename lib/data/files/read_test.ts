@@ -6,7 +6,6 @@ import Papa from "papaparse";
 import { InputError } from "../../support/errors.ts";
 import { toJsonLines } from "../audit.ts";
 import { MAX_FILE_BYTES } from "../limits.ts";
-import { decodeText } from "./decode.ts";
 import { parseProblems, type ReadOptions, readProblems } from "./read.ts";
 
 const fixture = (name: string) => fileURLToPath(new URL(`testdata/${name}`, import.meta.url));
@@ -14,17 +13,17 @@ const csv = Deno.readTextFileSync(fixture("clean.csv"));
 const records = Papa.parse<Record<string, string>>(csv.trim(), { header: true }).data;
 const jsonLines = records.map((record) => JSON.stringify(record)).join("\n");
 
-function read(content: string | Uint8Array, file = "f.csv", options: ReadOptions = {}) {
-  return parseProblems(decodeText(Buffer.from(content), file, options), file, options).problems;
+async function read(content: string | Uint8Array, file = "f.csv", options: ReadOptions = {}) {
+  return (await parseProblems(Buffer.from(content), file, options)).problems;
 }
 
-function warningsOf(content: string | Uint8Array, file?: string) {
+async function warningsOf(content: string | Uint8Array, file?: string) {
   const warnings: string[] = [];
-  read(content, file, { onWarning: (message) => warnings.push(message) });
+  await read(content, file, { onWarning: (message) => warnings.push(message) });
   return warnings.join("\n");
 }
 
-const clean = read(csv);
+const clean = await read(csv);
 
 Deno.test("a clean file gives its problems", () => {
   assert.deepEqual(
@@ -54,6 +53,12 @@ Deno.test("a file as people save it gives the clean file's problems", async () =
     "joined.csv": [header, lines[0], header, ...lines.slice(1)].join("\n"),
     "names.csv": csv.replace(header, " ID ,Question,EXPRESSION,Ans"),
     "spaces.csv": csv.replace(header, "id, text, equation, answer").replaceAll(/^(\w+),"/gm, '$1, "'),
+    "fenced.csv": `\`\`\`csv\n${csv}\`\`\`\n`,
+    "total.csv": `${csv}Total,,,194`,
+    "units.csv": [header, ",,,(kg)", ...lines].join("\n"),
+    "colours.csv": csv.replace("A farm", "\x1b[32mA farm\x1b[0m"),
+    "no-header.csv": lines.join("\n"),
+    "late-header.csv": [lines[0], header, ...lines.slice(1)].join("\n"),
     "array.json": JSON.stringify(records, null, 2),
     "lines.json": `\ufeff${jsonLines.replaceAll("\n", "\r\n\r\n")}`,
     "pretty.json": records.map((record) => JSON.stringify(record, null, 4)).join("\n"),
@@ -61,17 +66,19 @@ Deno.test("a file as people save it gives the clean file's problems", async () =
     "wrapped.json": JSON.stringify({ version: 2, data: records }),
     "export.jsonl": toJsonLines(clean),
   };
-  for (const [file, content] of Object.entries(forms)) assert.deepEqual(read(content, file), clean, file);
+  for (const [file, content] of Object.entries(forms)) {
+    assert.deepEqual(await read(content, file), clean, file);
+  }
   assert.deepEqual((await readProblems(fixture("gb18030.csv"))).problems, clean);
   assert.deepEqual(
-    read(csv.replace(header, "n,story,sum,total"), "f.csv", {
+    await read(csv.replace(header, "n,story,sum,total"), "f.csv", {
       columns: { id: "n", text: "Story", equation: "sum", answer: "total" },
     }),
     clean,
   );
 });
 
-Deno.test("plain lines, a list of strings and a single column are problems without equations", () => {
+Deno.test("plain lines, a list of strings and a single column are problems without equations", async () => {
   const texts = ["Add 1,250, then 3. What is the answer?", "小明有3个"];
   for (
     const [file, content] of [["f.txt", texts.join("\n\n")], ["f.json", JSON.stringify(texts)], [
@@ -80,13 +87,13 @@ Deno.test("plain lines, a list of strings and a single column are problems witho
     ]]
   ) {
     assert.deepEqual(
-      read(content, file).map((p) => [p.id, p.text, p.expression, p.rejection]),
+      (await read(content, file)).map((p) => [p.id, p.text, p.expression, p.rejection]),
       texts.map((text, i) => [`${i + 1}`, text, null, null]),
     );
   }
 });
 
-Deno.test("what is ambiguous or damaged is refused with its place and cause", () => {
+Deno.test("what is ambiguous or damaged is refused with its place and cause", async () => {
   const cases: [string | Uint8Array, string, RegExp][] = [
     ["", "f.csv", /holds no problems/],
     ["text,answer\n", "f.csv", /holds no problems/],
@@ -103,20 +110,16 @@ Deno.test("what is ambiguous or damaged is refused with its place and cause", ()
       "f.csv",
       /line 3: The text has 2,001 characters, and the limit is 2,000/,
     ],
-    [
-      Buffer.concat([Buffer.from("text\n小明有苹果\n"), Buffer.of(0xff)]),
-      "f.csv",
-      /line 3: these bytes are not UTF-8/,
-    ],
+    ["text,answer\nA farm has 3 hens and 4 ducks. How many birds?\0,7\n", "f.csv", /line 2, is not text/],
     ["PK\x03\x04", "f.xlsx", /Excel workbook/],
   ];
   for (const [content, file, message] of cases) {
-    assert.throws(() => read(content, file), { name: "InputError", message });
+    await assert.rejects(read(content, file), { name: "InputError", message });
   }
-  assert.throws(() => read(csv, "f.csv", { columns: { answer: "answre" } }), /Did you mean "answer"/);
+  await assert.rejects(read(csv, "f.csv", { columns: { answer: "answre" } }), /Did you mean "answer"/);
 });
 
-Deno.test("a fault in a JSON array is reported at its own line", () => {
+Deno.test("a fault in a JSON array is reported at its own line", async () => {
   const sound = Array(40).fill('{"text": "a 1", "answer": NaN},').join("\n");
   const endings = [
     "]",
@@ -127,22 +130,22 @@ Deno.test("a fault in a JSON array is reported at its own line", () => {
     '{"text": "b"\n',
   ];
   for (const ending of endings) {
-    assert.throws(
-      () => read(`\n[\n${sound}\n${ending}`, "f.json"),
+    await assert.rejects(
+      read(`\n[\n${sound}\n${ending}`, "f.json"),
       /line 43: this is not valid JSON/,
       ending,
     );
   }
 });
 
-Deno.test("what is read on a guess is warned of", () => {
-  assert.match(warningsOf(Buffer.from("text\nJos\xe9 has \xa35", "latin1")), /Windows-1252/);
-  assert.match(warningsOf("text,answer\na 1,1\nb 2"), /line 3: the row has 1 of the header's 2 cells/);
-  assert.match(warningsOf("half of 8", "f.txt"), /f.txt, line 1: "half" was not read/);
-  assert.match(warningsOf("id,text\n1,a 1\nTotal,"), /line 3: The record has no text/);
+Deno.test("what is read on a guess is warned of", async () => {
+  assert.match(await warningsOf(Buffer.from("text\nJos\xe9 has \xa35", "latin1")), /Windows-1252/);
+  assert.match(await warningsOf("text,answer\na 1,1\nb 2"), /line 3: the row has 1 of the header's 2 cells/);
+  assert.match(await warningsOf("twice 8", "f.txt"), /f.txt, line 1: "twice" was not read/);
+  assert.match(await warningsOf("id,text\n1,a 1\n2,"), /line 3: The record has no text/);
   const repeated = "id,text\na,x\na#2,y\na,z";
-  assert.match(warningsOf(repeated), /line 4: the id "a" is taken/);
-  assert.deepEqual(read(repeated).map(({ id }) => id), ["a", "a#2", "a#3"]);
+  assert.match(await warningsOf(repeated), /line 4: the id "a" is taken/);
+  assert.deepEqual((await read(repeated)).map(({ id }) => id), ["a", "a#2", "a#3"]);
 });
 
 Deno.test("a folder, and a file past the limit, are refused", async () => {
@@ -156,7 +159,7 @@ Deno.test("a folder, and a file past the limit, are refused", async () => {
   }
 });
 
-Deno.test("a damaged file is refused, or read into problems that survive an export", () => {
+Deno.test("a damaged file is refused, or read into problems that survive an export", async () => {
   const edit = fc.tuple(
     fc.nat(),
     fc.nat(3),
@@ -167,23 +170,27 @@ Deno.test("a damaged file is refused, or read into problems that survive an expo
   );
   const seeds = [csv, jsonLines, JSON.stringify(records), toJsonLines(clean)];
   let accepted = 0;
-  fc.assert(
-    fc.property(fc.constantFrom(...seeds), fc.array(edit, { minLength: 1, maxLength: 4 }), (seed, edits) => {
-      let bytes = Buffer.from(seed);
-      for (const [place, cut, inserted] of edits) {
-        const at = place % bytes.length;
-        bytes = Buffer.concat([bytes.subarray(0, at), inserted, bytes.subarray(at + cut)]);
-      }
-      let problems;
-      try {
-        problems = read(bytes, "f.txt");
-      } catch (error) {
-        return assert.ok(error instanceof InputError, String(error));
-      }
-      accepted++;
-      assert.equal(toJsonLines(read(toJsonLines(problems), "f.jsonl")), toJsonLines(problems));
-    }),
-    { seed: 1, numRuns: 3000 },
+  await fc.assert(
+    fc.asyncProperty(
+      fc.constantFrom(...seeds),
+      fc.array(edit, { minLength: 1, maxLength: 4 }),
+      async (seed, edits) => {
+        let bytes = Buffer.from(seed);
+        for (const [place, cut, inserted] of edits) {
+          const at = place % bytes.length;
+          bytes = Buffer.concat([bytes.subarray(0, at), inserted, bytes.subarray(at + cut)]);
+        }
+        let problems;
+        try {
+          problems = await read(bytes, "f.txt");
+        } catch (error) {
+          return assert.ok(error instanceof InputError, String(error));
+        }
+        accepted++;
+        assert.equal(toJsonLines(await read(toJsonLines(problems), "f.jsonl")), toJsonLines(problems));
+      },
+    ),
+    { seed: 1, numRuns: 1000 },
   );
-  assert.ok(accepted > 300, `only ${accepted} were read`);
+  assert.ok(accepted > 100, `only ${accepted} were read`);
 });

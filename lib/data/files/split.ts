@@ -3,18 +3,20 @@ import { InputError } from "../../support/errors.ts";
 import type { Callbacks, Problem } from "../problem.ts";
 import { FOLDS, holdOut, type Parts, shuffledFoldOf } from "../splits.ts";
 
-type SplitName = "train" | "validation" | "test";
+/** Marks a further test split, as in `test-balanced`. */
+export const EXTRA_TEST = "test-";
 
-const SPLIT_NAMES: readonly (readonly [RegExp, SplitName])[] = [
+const SPLIT_NAMES: readonly (readonly [RegExp, string])[] = [
   [/^(train(ing)?|训练集?)$/i, "train"],
   [/^(val(id(ation)?)?|dev|验证集?)$/i, "validation"],
   [/^(test(ing)?|测试集?)$/i, "test"],
 ];
 
-function splitOf({ id, tags }: Problem, file: string): SplitName {
+function splitOf({ id, tags }: Problem, file: string): string {
   const written = tags?.split ?? "";
   const [, name] = SPLIT_NAMES.find(([pattern]) => pattern.test(written)) ?? [];
   if (name) return name;
+  if (written.startsWith(EXTRA_TEST) && !/^test-(train|validation|test|all)?$/.test(written)) return written;
   throw new InputError(
     `${file}, id ${id}: the split is ${
       written ? `"${written}"` : "empty"
@@ -42,14 +44,17 @@ export function splitFile(
     }
     return shuffledFoldOf(problems, fold);
   }
-  const { train = [], validation = null, test } = Object.groupBy(
+  const { train = [], validation = null, test, ...further } = Object.groupBy(
     problems,
     (p) => hasSplit ? splitOf(p, file) : "train",
   );
-  if (test) return { train, validation, test };
+  const extraTests = Object.fromEntries(
+    Object.entries(further).map(([name, split]) => [name.slice(EXTRA_TEST.length), split ?? []]),
+  );
+  if (test) return { train, validation, test, extraTests };
   const { held, rest } = holdOut(train, "test");
   if (held.length === 0) {
     throw new InputError(`${file} has too few training problems to take a test split from. Add more.`);
   }
-  return { train: rest, validation, test: held };
+  return { train: rest, validation, test: held, extraTests };
 }

@@ -10,7 +10,7 @@ import { locate, SOURCES } from "./sources.ts";
 async function read(file: string, callbacks: Callbacks, advice?: string): Promise<Problem[]> {
   const path = await locate(file, SOURCES[file], { ...callbacks, advice });
   const idPrefix = `${file.replace(/^[^/]*\/|\.\w+$/g, "").replace("/", "-")}-`;
-  return (await readProblems(path, { ...callbacks, idPrefix, pinned: true })).problems;
+  return (await readProblems(path, { ...callbacks, idPrefix, pinned: true, version: 1 })).problems;
 }
 
 const math23k: Origin = {

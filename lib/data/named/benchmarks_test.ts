@@ -1,5 +1,6 @@
 /** These need the datasets' files in SCR_DATA, and never download them. */
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { audit, toJsonLines } from "../audit.ts";
@@ -33,7 +34,7 @@ for (const [dataset, pinned] of Object.entries(PINNED)) {
       assert.deepEqual([train.length, validation.length, test.length, fingerprint], pinned);
       const all = [...train, ...validation, ...test];
       assert.equal(new Set(ids(all)).size, all.length);
-      assert.deepEqual(parseProblems(toJsonLines(all), "export.jsonl").problems, all);
+      assert.deepEqual((await parseProblems(Buffer.from(toJsonLines(all)), "export.jsonl")).problems, all);
     },
   );
 }

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { parseProblems } from "../files/read.ts";
+import { problemOf } from "../records/record.ts";
 import { paperFilter } from "./filter.ts";
 
 const problems = (rows: string[][]) =>
-  parseProblems(JSON.stringify(rows.map(([text, equation]) => ({ text, equation }))), "f.json").problems;
+  rows.map(([text, equation], i) => problemOf({ place: "", text, equation }, `${i + 1}`).problem);
 
 Deno.test("the paper's filter keeps sound, short problems with common constants and no repeated number", () => {
   const train = problems(Array.from({ length: 11 }, (_, i) => ["有99个", `99${`*${i + 1}`.repeat(11 - i)}`]));

@@ -10,10 +10,11 @@ const DIGIT = "[一二两三四五六七八九]";
 /** The `千` of `千克` and `千米` belongs to the unit. */
 const BELOW_10000 =
   `(?=${DIGIT}|十)(?:${DIGIT}千(?![克米瓦帕卡焦])零?)?(?:${DIGIT}百(?!分之)零?)?(?:${DIGIT}?十)?${DIGIT}?`;
-const CARDINAL = `(?=${DIGIT}|十)(?:${BELOW_10000}亿零?)?(?:${BELOW_10000}万零?)?(?:${BELOW_10000})?`;
+export const CHINESE_CARDINAL =
+  `(?=${DIGIT}|十)(?:${BELOW_10000}亿零?)?(?:${BELOW_10000}万零?)?(?:${BELOW_10000})?`;
 const NUMERAL = new RegExp(
-  `(?:(?:(?<whole>${CARDINAL})又)?(?<bottom>${CARDINAL}|[百千万])分之)?` +
-    `(?<cardinal>${CARDINAL}|零(?=点[${DIGITS}]))(?:点(?<decimals>[${DIGITS}]+)(?![十刻分]))?`,
+  `(?:(?:(?<whole>${CHINESE_CARDINAL})又)?(?<bottom>${CHINESE_CARDINAL}|[百千万])分之)?` +
+    `(?<cardinal>${CHINESE_CARDINAL}|零(?=点[${DIGITS}]))(?:点(?<decimals>[${DIGITS}]+)(?![十刻分]))?`,
   "g",
 );
 const MEASURE =
@@ -26,7 +27,7 @@ const UNREAD = new RegExp(
 );
 
 /** The value of a well-formed numeral. A last digit counts in the next unit down: `一百五` is 150. */
-function cardinalValue(numeral: string): number {
+export function chineseValue(numeral: string): number {
   let [total, group, digit, unit] = [0, 0, 0, 10];
   for (const character of numeral.replaceAll("两", "二")) {
     if (!(character in UNITS)) {
@@ -45,9 +46,9 @@ function cardinalValue(numeral: string): number {
 function valueOf(
   { whole = "", bottom, cardinal = "", decimals = "" }: Groups,
 ): number {
-  const digits = `${cardinalValue(cardinal)}.${[...decimals].map(cardinalValue).join("")}0`;
+  const digits = `${chineseValue(cardinal)}.${[...decimals].map(chineseValue).join("")}0`;
   if (bottom === "百" && whole === "") return scaled(digits, -2);
-  return bottom ? fractionValue(cardinalValue(whole), Number(digits), cardinalValue(bottom)) : Number(digits);
+  return bottom ? fractionValue(chineseValue(whole), Number(digits), chineseValue(bottom)) : Number(digits);
 }
 
 /** Whether the numeral is an ordinal, a date, a rough guess such as `三四个`, or part of another word. */

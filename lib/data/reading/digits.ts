@@ -44,7 +44,7 @@ const AFTER_MEASURE =
   /\d(?:[^\S\n]*|[%)°℃℉]+[CF]?[^\S\n]*|\p{sc=Han}{0,2}(?![是为到至了比和与得于作加减乘以成])\p{sc=Han})$/u;
 
 /** Where the minus sign of the number at `start` stands, or -1 if the number is not negative. */
-function signBefore(text: string, start: number): number {
+export function signBefore(text: string, start: number): number {
   const at = /\p{Sc}/u.test(text[start - 1] ?? "") ? start - 2 : start - 1;
   if (text[at] === "负" && /[是为到至\s]|^$/.test(text[at - 1] ?? "")) return at;
   if (text[at] !== "-") return -1;

@@ -22,15 +22,15 @@ const PARTS = [
 ];
 
 const DIGIT = `(?:${SMALL.slice(1, 10).join("|")})\\b`;
-const PART = `(?:${PARTS.join("|")})\\b`;
+export const PART = `(?:${PARTS.join("|")})\\b`;
 const BELOW_100 = `(?:(?:${TENS.join("|")})\\b(?:[- ]${DIGIT})?|(?:${SMALL.join("|")})\\b)`;
 const BELOW_1000 = `(?:(?:${BELOW_100}|a)[- ]hundred\\b(?: (?:and )?${BELOW_100})?|${BELOW_100})`;
 const SCALED = `(?:${BELOW_1000}|a) (?:${Object.keys(SCALES).join("|")})\\b`;
-const CARDINAL = `(?:${SCALED}(?:,? ${SCALED})*(?:,? (?:and )?${BELOW_1000})?|${BELOW_1000})`;
+export const ENGLISH_CARDINAL = `(?:${SCALED}(?:,? ${SCALED})*(?:,? (?:and )?${BELOW_1000})?|${BELOW_1000})`;
 const NUMERAL = new RegExp(
   // `three quarters` is a fraction before `of`. Elsewhere it may be coins, as `two third graders` are children.
   `\\b(?:(?<top>${DIGIT}|a)(?:-(?<part>${PART})| (?<partOf>${PART})(?= of\\b))|(?<half>half a dozen\\b)|` +
-    `(?<sign>negative )?(?<cardinal>${CARDINAL}|a(?= dozen\\b))` +
+    `(?<sign>negative )?(?<cardinal>${ENGLISH_CARDINAL}|a(?= dozen\\b))` +
     `(?: point(?<decimals>(?: (?:zero\\b|${DIGIT}))+)|(?<andHalf> and a half\\b))?(?<unit> dozen\\b| ?%| per ?cent\\b)?)`,
   "gi",
 );
@@ -42,7 +42,7 @@ const UNREAD = new RegExp(
   "gi",
 );
 
-function cardinalValue(words: string): number {
+export function englishValue(words: string): number {
   let [total, group] = [0, 0];
   for (const word of words.toLowerCase().split(/[-, ]+/)) {
     if (word in SCALES) [total, group] = [total + group * SCALES[word], 0];
@@ -53,19 +53,18 @@ function cardinalValue(words: string): number {
   return total + group;
 }
 
+/** 2 for `half`, 3 for `thirds`, and so on. */
+export function partsInOne(part: string): number {
+  return 2 + PARTS.findIndex((name) => new RegExp(name, "i").test(part));
+}
+
 function valueOf(found: Groups): number {
   const { top, part = found.partOf, half, sign, cardinal = "", decimals, andHalf, unit } = found;
   if (half) return 6;
-  if (top) {
-    return fractionValue(
-      0,
-      cardinalValue(top),
-      2 + PARTS.findIndex((name) => new RegExp(name, "i").test(part!)),
-    );
-  }
-  const places = andHalf ? "5" : decimals?.trim().split(" ").map(cardinalValue).join("") ?? "0";
+  if (top) return fractionValue(0, englishValue(top), partsInOne(part!));
+  const places = andHalf ? "5" : decimals?.trim().split(" ").map(englishValue).join("") ?? "0";
   const isDozen = /dozen/i.test(unit ?? "");
-  const value = scaled(`${cardinalValue(cardinal)}.${places}`, unit && !isDozen ? -2 : 0) *
+  const value = scaled(`${englishValue(cardinal)}.${places}`, unit && !isDozen ? -2 : 0) *
     (isDozen ? 12 : 1);
   return sign ? 0 - value : value;
 }

@@ -31,7 +31,7 @@ export function unreadWords(text: string, pattern: RegExp): Numeral[] {
   );
 }
 
-function overlaps(a: Quantity, b: Quantity): boolean {
+export function overlaps(a: Quantity, b: Quantity): boolean {
   return a.start < b.end && b.start < a.end;
 }
 

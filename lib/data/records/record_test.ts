@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { printExpression } from "../../expression/print.ts";
 import { exportRow } from "../audit.ts";
-import type { Row } from "./columns.ts";
+import type { Row } from "../files/columns.ts";
 import { problemOf } from "./record.ts";
 
 const read = (row: Omit<Row, "place">) => problemOf({ place: "", ...row }, "1").problem;
@@ -68,10 +68,10 @@ Deno.test("a faulty record is rejected, and keeps its stated answer", () => {
   assert.equal(labelOf("3 and 4", "3+4", 8), "The equation gives 7, but the stated answer is 8.");
   assert.match(labelOf("3 and 4", "3+4=8"), /stated answer is 8/);
   assert.match(labelOf("3 and 0", "3/0"), /no value/);
-  for (const equation of ["3+", "2*x+3=7", "3*x=12", "x+3=7", "Deno.exit()"]) {
+  for (const equation of ["3+", "3 kg + 4 kg = 7", "Deno.exit()"]) {
     assert.match(labelOf("3", equation), /equation is malformed/, equation);
   }
-  for (const answer of ["many", "7 million", "7万", "3-Apr"]) {
+  for (const answer of ["many", "2√3", "5π"]) {
     assert.match(labelOf("3 and 4", "3+4", answer), /answer is malformed/, answer);
   }
   assert.match(labelOf("", "3+4"), /no text/);

@@ -1,14 +1,14 @@
-/** A record's equation and answer, read and checked against each other. */
-import { sameAnswer } from "../expression/compare.ts";
-import { evaluateExpression } from "../expression/evaluate.ts";
-import { MAX_EXPRESSION_LENGTH, plainArithmetic } from "../expression/lexer.ts";
-import { type Compound, parseExpression, type ParseOptions } from "../expression/parse.ts";
-import type { Expression } from "../expression/tree.ts";
-import { InputError } from "../support/errors.ts";
-import type { Problem, Quantity } from "./problem.ts";
+/** An equation and an answer that are plain arithmetic, read and checked against each other. */
+import { sameAnswer } from "../../expression/compare.ts";
+import { evaluateExpression } from "../../expression/evaluate.ts";
+import { MAX_EXPRESSION_LENGTH, plainArithmetic } from "../../expression/lexer.ts";
+import { type Compound, parseExpression, type ParseOptions } from "../../expression/parse.ts";
+import type { Expression } from "../../expression/tree.ts";
+import { InputError } from "../../support/errors.ts";
+import type { Problem, Quantity } from "../problem.ts";
 
 /** What a record says of its problem's solution. */
-export type Label = Pick<Problem, "expression" | "answer" | "rejection">;
+export type Label = Pick<Problem, "expression" | "answer" | "rejection" | "unsupported">;
 
 /** In Math23k and Ape210k, `(3/5)` or `1(5/6)` is one number only where the text holds that same fraction. */
 export function asWritten(quantities: readonly Quantity[]): ParseOptions {
@@ -37,7 +37,7 @@ const CONTINENTAL =
   /^-?(?:\d+,(?:\d\d?|\d{4,})|(?:0|\d{4,}|\d{1,3}(?:\.\d{3})+),\d+|\d{1,3}(?:\s\d{3})+(?:,\d+)?)$/;
 
 /** The sides of `x = 3 + 4 = 7 apples` that are arithmetic, without their units. */
-function sidesOf(written: string): string[] {
+export function sidesOf(written: string): string[] {
   if (written.length > MAX_EXPRESSION_LENGTH) return [written]; // for the parser to refuse
   const sides = plainArithmetic(written).replace(/[.。]\s*$/, "").split("=").map((side) => side.trim());
   const arithmetic = sides.filter((side) => side !== "" && !UNKNOWN.test(side));
@@ -50,7 +50,7 @@ function withDecimalComma(written: string): number {
 }
 
 /** The value of `12`, `4,5`, `$4.50`, `25%`, `7((2)/(3))` or `12 apples`. */
-function readAnswer(written: string): number {
+export function readAnswer(written: string): number {
   if (/^-?\d{1,15}(?:\.\d+)?$/.test(written)) return Number(written) + 0;
   if (CONTINENTAL.test(written)) return withDecimalComma(written);
   const side = sidesOf(written).at(-1)!.replace(/\(\((\d+)\)\/\((\d+)\)\)/, "($1/$2)");
@@ -59,8 +59,22 @@ function readAnswer(written: string): number {
   return value;
 }
 
+/** An expression, and the values that its equation says it has. */
+export interface Working {
+  readonly expression: Expression;
+  readonly claims: readonly number[];
+}
+
+/** Reads `3*4`, `x = 3*4`, `3*4 = 12 pens` or `12 = 3*4`. */
+export function readArithmetic(equation: string, options: ParseOptions): Working {
+  const sides = sidesOf(equation);
+  if (sides.length > 1 && /^-?[\d.]+$/.test(sides[0])) sides.reverse();
+  const claims = sides.slice(1).map(readAnswer);
+  return { expression: parseExpression(sides[0], options), claims };
+}
+
 /** What `read` gives, or the error with which it refuses its input. */
-function attempt<T>(read: () => T): T | InputError {
+export function attempt<T>(read: () => T): T | InputError {
   try {
     return read();
   } catch (error) {
@@ -70,7 +84,7 @@ function attempt<T>(read: () => T): T | InputError {
 }
 
 /** The label of a record whose expression should come to each of `claims`. */
-function checkedLabel(expression: Expression, claims: readonly number[]): Label {
+export function checkedLabel(expression: Expression, claims: readonly number[]): Label {
   const value = evaluateExpression(expression);
   const missed = claims.find((claim) => !sameAnswer(value, claim));
   if (value !== null && missed === undefined) return { expression, answer: value, rejection: null };
@@ -83,17 +97,14 @@ function checkedLabel(expression: Expression, claims: readonly number[]): Label 
 }
 
 /** Reads a record's equation and answer, either of which may be empty. What is wrong becomes the label's `rejection`. */
-export function readLabel(equation: string, answer: string, options: ParseOptions): Label {
+export function arithmeticLabel(equation: string, answer: string, options: ParseOptions): Label {
   const stated = answer === "" ? null : attempt(() => readAnswer(answer));
   if (stated instanceof InputError) {
     return { expression: null, answer: null, rejection: `The answer is malformed. ${stated.message}` };
   }
   if (equation === "") return { expression: null, answer: stated, rejection: null };
   const label = attempt(() => {
-    const sides = sidesOf(equation);
-    if (sides.length > 1 && /^-?[\d.]+$/.test(sides[0])) sides.reverse(); // 7 = 3 + 4
-    const claims = sides.slice(1).map(readAnswer);
-    const expression = parseExpression(sides[0], options);
+    const { expression, claims } = readArithmetic(equation, options);
     // An answer of `1,250` or `1.250` can be read in two ways. The equation tells which.
     const isContinental = /^-?[1-9]\d{0,2}[.,]\d{3}$/.test(answer) &&
       sameAnswer(evaluateExpression(expression), withDecimalComma(answer));
