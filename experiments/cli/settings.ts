@@ -2,7 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { resolve } from "node:path";
 import { exists } from "../../lib/support/files.ts";
-import { SCRATCH_ENCODERS } from "../../lib/model/kinds.ts";
+import { DECODER_NAMES, SCRATCH_ENCODERS } from "../../lib/model/kinds.ts";
 import { ARMS } from "../../lib/config/arms.ts";
 import type { Config } from "../../lib/config/config.ts";
 import type { Settings } from "../../lib/config/settings.ts";
@@ -17,11 +17,18 @@ export type SettingFlags = ColumnFlags & Settings & { config?: string; set?: Set
 
 /** Each flag bears the name of its setting. `resolveConfig` checks the values. */
 const FLAGS: readonly [flag: string, help: string, parse?: (text: string) => number][] = [
-  ["--preset <name>", "smoke, tiny, cpu, gts, small-bert or paper (default: SCR_PRESET, else cpu)"],
+  [
+    "--preset <name>",
+    "smoke, tiny, cpu, gts, graph2tree, deductive, math-en, small-bert or paper (default: SCR_PRESET, else cpu)",
+  ],
   ["--dataset <name|file>", "a dataset's name, or a JSON, JSON Lines, CSV or TSV file"],
   ["--fold <n>", "the cross-validation fold to test on, 0 to 4", asNumber],
   ["--arm <name>", Object.keys(ARMS).join(", ")],
-  ["--encoder <name|folder>", "recurrent, or a BERT, DistilBERT, RoBERTa or XLM-R by hub name or folder"],
+  [
+    "--encoder <name|folder>",
+    "recurrent, graph, or a BERT, DistilBERT, RoBERTa or XLM-R by hub name or folder",
+  ],
+  ["--decoder <name>", DECODER_NAMES.join(", ")],
   ["--seed <n>", "the seed of everything random", asNumber],
   ["--epochs <n>", "passes over the training problems", asNumber],
   ["--limit <n>", "train on a seeded sample of this many problems", asNumber],

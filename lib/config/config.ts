@@ -1,7 +1,18 @@
 /** Everything that decides a run's result. Presets fill it in; `resolveConfig` checks it. */
 import { z } from "zod";
+import { DECODER_NAMES, type DecoderName } from "../model/kinds.ts";
 
-export const PRESET_NAMES = ["smoke", "tiny", "cpu", "gts", "small-bert", "paper"] as const;
+export const PRESET_NAMES = [
+  "smoke",
+  "tiny",
+  "cpu",
+  "gts",
+  "graph2tree",
+  "deductive",
+  "math-en",
+  "small-bert",
+  "paper",
+] as const;
 export type PresetName = typeof PRESET_NAMES[number];
 
 export interface Config {
@@ -26,7 +37,7 @@ export interface Config {
   /** The largest expression that is trained on or decoded. */
   maxNodes: number;
 
-  /** `recurrent`, or the hub name or folder of a BERT, DistilBERT, RoBERTa or XLM-R. */
+  /** `recurrent`, `graph`, or the hub name or folder of a BERT, DistilBERT, RoBERTa or XLM-R. */
   encoder: string;
   /** Keep only this many of a pretrained encoder's layers, from the first. Null keeps all. */
   encoderLayers: number | null;
@@ -40,9 +51,16 @@ export interface Config {
   embeddingSize: number;
   /** The recurrent encoder's layers. */
   layers: number;
+  decoder: DecoderName;
+  /** Learn, and score equations against, each gold expression's normal form. */
+  normaliseEquations: boolean;
+  /** Train a ranker with the decoder, and let it choose among the beam's expressions. */
+  ranker: boolean;
+  /** What orders the beam: the ranker's probability alone, or its product with the decoder's. */
+  rankBy: "ranker" | "product";
   /** The width of the encoder's output and of the decoder. */
   hiddenSize: number;
-  /** The width of the decoder's operator embedding. */
+  /** The width of the tree decoder's operator embedding, or of the sequence decoder's symbol embedding. */
   operatorSize: number;
   /** Dropout in the encoder. */
   encoderDropout: number;
@@ -64,6 +82,8 @@ export interface Config {
   /** The name of the user's own pruning rule or consistency loss, if the run has one. */
   idea: string | null;
 
+  /** `margin` is the best symbol's score less the right one's, in place of the likelihood. */
+  loss: "likelihood" | "margin";
   epochs: number;
   batchSize: number;
   /** Accumulate each batch's gradient over this many problems at a time. It saves memory and changes nothing else. */
@@ -72,13 +92,16 @@ export interface Config {
   learningRate: number;
   /** The encoder's, or null for the same. */
   encoderLearningRate: number | null;
-  /** Batches of linear warm-up, up to 5% of the run. */
+  /** Batches of linear warm-up, up to `warmupShare` of the run. */
   warmup: number;
+  warmupShare: number;
   /** `step`: × 0.1 after a third of the epochs. `linear`: down to 0. `halving`: × 0.5 after each quarter. */
-  schedule: "step" | "linear" | "halving";
+  schedule: "step" | "linear" | "halving" | "constant";
   weightDecay: number;
   /** `adamw` decays the weights directly; `adam` adds an L2 term to the gradient. */
   optimizer: "adamw" | "adam";
+  /** Scale the gradient down to at most this norm. Null leaves it. */
+  clipNorm: number | null;
 }
 
 const count = (most: number): z.ZodInt => z.int().min(1).max(most);
@@ -104,6 +127,10 @@ export const configSchema = z.strictObject({
   minCount: z.int().min(1),
   embeddingSize: count(4096),
   layers: count(12),
+  decoder: z.enum(DECODER_NAMES),
+  normaliseEquations: z.boolean(),
+  ranker: z.boolean(),
+  rankBy: z.enum(["ranker", "product"]),
   hiddenSize: count(4096),
   operatorSize: count(4096),
   encoderDropout: share,
@@ -114,13 +141,16 @@ export const configSchema = z.strictObject({
   pruningRate: share,
   threshold: z.enum(["global", "per-matrix"]),
   idea: z.string().min(1).nullable(),
+  loss: z.enum(["likelihood", "margin"]),
   epochs: count(10_000),
   batchSize: count(4096),
   microBatchSize: count(4096).nullable(),
   learningRate: rate,
   encoderLearningRate: rate.nullable(),
   warmup: z.int().min(0),
-  schedule: z.enum(["step", "linear", "halving"]),
+  warmupShare: share,
+  schedule: z.enum(["step", "linear", "halving", "constant"]),
   weightDecay: z.number().min(0),
   optimizer: z.enum(["adamw", "adam"]),
+  clipNorm: rate.nullable(),
 }) satisfies z.ZodType<Config>;

@@ -21,7 +21,16 @@ const FIRST_SETTINGS = [
  * A new setting goes here, with the value that means the behaviour from before it existed. Stored configs
  * that lack it get that value, and it enters a name only with another, so old names stay as they are.
  */
-export const LATER_SETTINGS: Partial<Config> = { encoderLayers: null };
+export const LATER_SETTINGS: Partial<Config> = {
+  encoderLayers: null,
+  decoder: "tree",
+  normaliseEquations: false,
+  ranker: false,
+  rankBy: "product",
+  loss: "likelihood",
+  warmupShare: 0.05,
+  clipNorm: null,
+};
 
 /** The settings that decide the result, as names and values. */
 export function decisiveSettings(config: Config): [string, unknown][] {

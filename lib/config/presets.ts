@@ -21,6 +21,10 @@ const cpu: Config = {
   minCount: 5,
   embeddingSize: 128,
   layers: 2,
+  decoder: "tree",
+  normaliseEquations: false,
+  ranker: false,
+  rankBy: "product",
   hiddenSize: 128,
   operatorSize: 32,
   encoderDropout: 0.15,
@@ -29,15 +33,18 @@ const cpu: Config = {
   ...ARMS.scr,
   threshold: "per-matrix",
   idea: null,
+  loss: "likelihood",
   epochs: 11,
   batchSize: 64,
   microBatchSize: null,
   learningRate: 2e-3,
   encoderLearningRate: null,
   warmup: 2000,
+  warmupShare: 0.05,
   schedule: "linear",
   weightDecay: 0.1,
   optimizer: "adamw",
+  clipNorm: null,
 };
 
 /** The quick start and the notebooks: about a minute on a laptop. */
@@ -88,6 +95,44 @@ const gts: Config = {
   optimizer: "adam",
 };
 
+/** Zhang et al. (2020): GTS's size and recipe, with the graph encoder. Published on Math23k: 77.4. */
+const graph2tree: Config = { ...gts, preset: "graph2tree", encoder: "graph" };
+
+/** Wang et al. (2018), with MWPToolkit's settings. Published on Math23k: 66.7. */
+const mathEn: Config = {
+  ...gts,
+  preset: "math-en",
+  maxNodes: 30,
+  quantityEmbedding: "position",
+  decoder: "sequence",
+  normaliseEquations: true,
+  epochs: 100,
+  schedule: "constant",
+  weightDecay: 0,
+};
+
+/** Jie, Li and Lu (2022), for a GPU. Published on Math23k: 85.1. */
+const deductive: Config = {
+  ...cpu,
+  preset: "deductive",
+  encoder: "hfl/chinese-roberta-wwm-ext",
+  quantityEmbedding: "none",
+  decoder: "deductive",
+  hiddenSize: 768,
+  encoderDropout: 0.1,
+  dropout: 0.1,
+  beamWidth: 1,
+  ...ARMS.plain,
+  threshold: "global",
+  epochs: 500,
+  batchSize: 30,
+  learningRate: 2e-5,
+  warmup: 1_000_000,
+  warmupShare: 0.1,
+  weightDecay: 0.01,
+  clipNorm: 1,
+};
+
 /** The paper's model and settings, for a GPU. Published on Math23k: 86.8. */
 const paper: Config = {
   ...cpu,
@@ -126,6 +171,9 @@ export const PRESETS: Readonly<Record<PresetName, Readonly<Config>>> = {
   tiny,
   cpu,
   gts,
+  graph2tree,
+  deductive,
+  "math-en": mathEn,
   "small-bert": smallBert,
   paper,
 };

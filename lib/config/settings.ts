@@ -4,6 +4,7 @@ import { isFromScratch } from "../model/kinds.ts";
 import { InputError, messageOf } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
 import { type ArmName, ARMS } from "./arms.ts";
+import { checkCombination } from "./combinations.ts";
 import { type Config, configSchema, PRESET_NAMES, type PresetName } from "./config.ts";
 import { datasetSettings, PRESETS } from "./presets.ts";
 
@@ -34,27 +35,20 @@ function describe(issue: z.core.$ZodIssue): string {
   return `The setting "${name}" cannot be ${found}. ${issue.message}.${hint}`;
 }
 
-/** Refuses settings that the variant would ignore, so that no run is labelled with what it did not do. */
-function checkVariant({ variant, alpha, pruningRate }: Config): void {
-  if (variant === "single" && alpha > 0) {
-    throw new InputError(
-      `alpha is ${alpha}, but a single network has no peer. Use the arm "scr", or alpha 0.`,
-    );
-  }
-  if ((variant === "single" || variant === "separate") && pruningRate > 0) {
-    throw new InputError(
-      `pruningRate is ${pruningRate}, but the variant "${variant}" prunes nothing. ` +
-        `Use the arm "scr", or pruningRate 0.`,
-    );
-  }
-}
-
-function checkModel({ encoder, encoderLayers }: Config): void {
-  if (isFromScratch(encoder) && encoderLayers !== null) {
-    throw new InputError(
-      `encoderLayers cuts a pretrained encoder short, and "${encoder}" is trained from scratch. Set layers instead.`,
-    );
-  }
+/** The defaults that follow from the choice of model, in place of the preset's. */
+function modelDefaults(preset: Config, { encoder, decoder, ranker }: Config): Partial<Config> {
+  const isNewDecoder = decoder !== preset.decoder;
+  return {
+    // From scratch, one threshold for all matrices would reflect only their initial scales.
+    threshold: isFromScratch(encoder) ? "per-matrix" : "global",
+    ...isFromScratch(encoder) && { encoderLayers: null },
+    // This decoder names a quantity by its position, so the encoder is told the positions.
+    ...isNewDecoder && decoder === "sequence" && { quantityEmbedding: "position" },
+    // The published searches: greedy for the deductive decoder, and a beam of 10 for a ranker.
+    ...isNewDecoder && preset.decoder === "deductive" && { beamWidth: PRESETS.cpu.beamWidth },
+    ...ranker && { beamWidth: 10 },
+    ...decoder === "deductive" && { beamWidth: 1 },
+  };
 }
 
 /** The preset to use when none is named: `SCR_PRESET`, else `fallback`. */
@@ -75,12 +69,11 @@ export function resolveConfig(settings: Settings = {}): Config {
     Object.entries(settings).filter(([, value]) => value !== undefined),
   );
   const preset = oneOf("preset", given.preset ?? defaultPreset(), PRESET_NAMES);
-  const { encoder, dataset, variant } = { ...PRESETS[preset], ...given };
+  const chosen = { ...PRESETS[preset], ...given };
+  const { dataset, variant } = chosen;
   const parsed = configSchema.safeParse({
     ...PRESETS[preset],
-    // From scratch, one threshold for all matrices would reflect only their initial scales.
-    threshold: isFromScratch(encoder) ? "per-matrix" : "global",
-    ...isFromScratch(encoder) && { encoderLayers: null },
+    ...modelDefaults(PRESETS[preset], chosen),
     ...datasetSettings(preset, dataset),
     ...(arm === undefined
       ? given.variant && Object.values(ARMS).find((candidate) => candidate.variant === variant)
@@ -88,8 +81,7 @@ export function resolveConfig(settings: Settings = {}): Config {
     ...given,
   }, { reportInput: true });
   if (!parsed.success) throw new InputError(parsed.error.issues.map(describe).join("\n"));
-  checkVariant(parsed.data);
-  checkModel(parsed.data);
+  checkCombination(parsed.data);
   return parsed.data;
 }
 

@@ -1,5 +1,5 @@
 /** Networks with what trains them. */
-import type * as tf from "@tensorflow/tfjs";
+import * as tf from "@tensorflow/tfjs";
 import type { RateGroup } from "../model/weights.ts";
 import { Adam } from "../tensor/adam.ts";
 import { differentiate } from "../tensor/gradients.ts";
@@ -11,6 +11,15 @@ import { computeMask } from "./pruning.ts";
 
 /** The learning rate of each group of weights. */
 export type Rates = Readonly<Record<RateGroup, number>>;
+
+/** Hands over each gradient, all scaled down alike until their joint norm is at most `most`. */
+function clip(gradients: Tensors, most: number, use: (name: string, gradient: tf.Tensor) => void): void {
+  tf.tidy(() => {
+    const squares = [...gradients.values()].map((gradient) => tf.tidy(() => gradient.square().sum()));
+    const scale = tf.minimum(1, tf.div(most, tf.addN(squares).sqrt().add(1e-6)));
+    for (const [name, gradient] of gradients) tf.tidy(() => use(name, gradient.mul(scale)));
+  });
+}
 
 export class Learner implements Disposable {
   /** Shared weights share one optimiser, whose step count then rises twice a batch. */
@@ -40,20 +49,25 @@ export class Learner implements Disposable {
 
   /** One optimiser step on the sum of `losses`, which are the parts of a batch and are computed in turn. */
   descend(student: NetworkName, rates: Rates, losses: readonly (() => tf.Scalar)[]): void {
+    const { clipNorm } = this.config;
     const weights = this.networks.weights[student];
     const sums: Tensors = new Map();
     const plusEarlier = (name: string, part: tf.Tensor): tf.Tensor => sums.get(name)?.add(part) ?? part;
     try {
-      for (const loss of losses.slice(0, -1)) {
+      // Only clipping needs all of the last part's gradients at once. Otherwise each is used as it comes.
+      for (const loss of clipNorm === null ? losses.slice(0, -1) : losses) {
         differentiate(loss, weights, (name, part) => put(sums, name, plusEarlier(name, part).clone()))
           .dispose();
       }
-      this.optimizers[student].step((update) =>
-        differentiate(losses.at(-1)!, weights, (name, part) => {
-          update(name, plusEarlier(name, part), rates[this.networks.layout[name].rate]);
+      this.optimizers[student].step((update) => {
+        const use = (name: string, gradient: tf.Tensor): void => {
+          update(name, gradient, rates[this.networks.layout[name].rate]);
           sums.get(name)?.dispose();
-        }).dispose()
-      );
+        };
+        if (clipNorm !== null) clip(sums, clipNorm, use);
+        else {differentiate(losses.at(-1)!, weights, (name, part) => use(name, plusEarlier(name, part)))
+            .dispose();}
+      });
     } finally {
       disposeAll(sums);
     }

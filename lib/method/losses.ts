@@ -5,13 +5,23 @@ import { InputError } from "../support/errors.ts";
 import { IMPOSSIBLE } from "../tensor/spans.ts";
 import type { Idea } from "./idea.ts";
 
+/** log p, with every wrong symbol impossible. */
+function onlyRight(logP: tf.Tensor2D, rightSymbols: Target): tf.Tensor2D {
+  const penalties = new Float32Array(logP.size).fill(IMPOSSIBLE);
+  rightSymbols.forEach((symbols, decision) => {
+    for (const symbol of symbols) penalties[decision * logP.shape[1] + symbol] = 0;
+  });
+  return logP.add(tf.tensor2d(penalties, logP.shape));
+}
+
 /** (6, 7) −log p(y). Where the text repeats a value, p(y) is the sum over its places. */
 export function negativeLogLikelihood(logP: tf.Tensor2D, rightSymbols: Target): tf.Tensor1D {
-  const onlyRight = new Float32Array(logP.size).fill(IMPOSSIBLE);
-  rightSymbols.forEach((symbols, decision) => {
-    for (const symbol of symbols) onlyRight[decision * logP.shape[1] + symbol] = 0;
-  });
-  return tf.neg(tf.logSumExp<tf.Tensor1D>(logP.add(tf.tensor2d(onlyRight, logP.shape)), 1));
+  return tf.neg(tf.logSumExp<tf.Tensor1D>(onlyRight(logP, rightSymbols), 1));
+}
+
+/** The best symbol's score less the best right one's: a loss that can stand in for the likelihood. */
+export function margin(logP: tf.Tensor2D, rightSymbols: Target): tf.Tensor1D {
+  return logP.max(1).sub(onlyRight(logP, rightSymbols).max(1));
 }
 
 /** (8, 9) ½ [KL(p‖peer) + KL(peer‖p)] = ½ Σ (p − peer)(log p − log peer) */

@@ -7,7 +7,7 @@ import { OutOfDeviceMemory } from "../support/errors.ts";
 import { seedOf } from "../support/random.ts";
 import { retain, unrecorded } from "../tensor/tape.ts";
 import type { Learner, Rates } from "./learner.ts";
-import { consistency, negativeLogLikelihood } from "./losses.ts";
+import { consistency, margin, negativeLogLikelihood } from "./losses.ts";
 import type { NetworkName, PerNetwork } from "./networks.ts";
 
 /** The loss, with its likelihood and its divergence as means per decision. */
@@ -48,10 +48,12 @@ export async function trainStep(
     // (10, 11) L = (1/N) Σ −log p(y) + α (16/B) Σ ½ [KL(p‖peer) + KL(peer‖p)]
     function loss(i: number): tf.Scalar {
       const logStudent = logP(student, parts[i]);
-      const nll = negativeLogLikelihood(logStudent, rightSymbols(parts[i].examples)).sum();
+      const right = rightSymbols(parts[i].examples);
+      const nll = negativeLogLikelihood(logStudent, right).sum();
+      const fit = config.loss === "margin" ? margin(logStudent, right).sum() : nll;
       const kl = alpha > 0 ? consistency(logStudent, logPeer[i], idea).sum() : tf.scalar(0);
-      terms.push(retain(unrecorded(() => tf.stack([nll, kl]))));
-      return nll.div(N).add(kl.mul(klWeight));
+      terms.push(retain(unrecorded(() => tf.stack([fit, nll, kl]))));
+      return fit.div(N).add(kl.mul(klWeight));
     }
 
     try {
@@ -63,8 +65,8 @@ export async function trainStep(
       networks.beforePass(student);
       learner.descend(student, rates, parts.map((_, i) => () => loss(i)));
       const sums = await Promise.all(terms.map((term) => term.data()));
-      const [nll, kl] = [0, 1].map((term) => sums.reduce((sum, part) => sum + part[term], 0));
-      return { loss: nll / N + klWeight * kl, nll: nll / N, kl: alpha > 0 ? kl / N : null };
+      const [fit, nll, kl] = [0, 1, 2].map((term) => sums.reduce((sum, part) => sum + part[term], 0));
+      return { loss: fit / N + klWeight * kl, nll: nll / N, kl: alpha > 0 ? kl / N : null };
     } finally {
       tf.dispose([logPeer, terms]);
     }

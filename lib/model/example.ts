@@ -8,14 +8,32 @@ export type QuantityEmbedding = "rank" | "position" | "none";
 /** For each decision of the decoder, the symbols that are right: several where the text repeats a value. */
 export type Target = readonly (readonly number[])[];
 
+/** Token `from` reads token `to`. */
+export type Edge = readonly [from: number, to: number];
+
+export interface Graphs {
+  readonly comparison: readonly Edge[];
+  readonly cell: readonly Edge[];
+}
+
 export interface Example {
   readonly tokens: readonly number[];
   /** Each quantity's row in the quantity embedding. */
   readonly quantityRows: readonly number[];
+  /** Only for the graph encoder. */
+  readonly graphs?: Graphs;
+}
+
+/** An expression as the decoder's symbols, and whether its value is the answer. */
+export interface Judged {
+  readonly symbols: readonly number[];
+  readonly isRight: boolean;
 }
 
 export interface LabelledExample extends Example {
   readonly target: Target;
+  /** Expressions for a ranker to learn from. */
+  readonly judged?: readonly Judged[];
 }
 
 /** Teacher forcing takes the first right symbol of each decision. */

@@ -1,9 +1,11 @@
 /** An encoder and a decoder together. A model is a description; its weights come with each pass. */
 import * as tf from "@tensorflow/tfjs";
 import type { Statement } from "../data/problem.ts";
+import { beside, stack } from "../tensor/ops/rows.ts";
+import { IMPOSSIBLE } from "../tensor/spans.ts";
 import { batchOf } from "./batch.ts";
 import { type BeamOptions, type Decoded, tidyKeeping } from "./decoders/beam.ts";
-import type { Decoder, DecoderShape, Decoding } from "./decoders/decoder.ts";
+import type { Decoder, DecoderShape, Decoding, Path } from "./decoders/decoder.ts";
 import { DECODERS } from "./decoders/table.ts";
 import type { Encoder } from "./encoders/encoder.ts";
 import { encoderNamed, type EncoderShape } from "./encoders/table.ts";
@@ -17,12 +19,14 @@ import {
 } from "./example.ts";
 import type { DecoderName } from "./kinds.ts";
 import { NO_NOISE, type Pass } from "./pass.ts";
+import { type RankBy, rankerLayout, reranked, RIGHT, verdictScores, WRONG } from "./ranker.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 import type { Layout, Weights } from "./weights.ts";
 
 export interface Model extends DecoderShape {
   readonly encoder: EncoderShape;
   readonly decoder: DecoderName;
+  readonly ranker: boolean;
   readonly quantityEmbedding: QuantityEmbedding;
 }
 
@@ -38,6 +42,7 @@ export function layoutOf(model: Model): Layout {
   return {
     ...encoderOf(model).layout(model.encoder, model.hiddenSize, quantityRowCount(model.quantityEmbedding)),
     ...decoderOf(model).layout(model),
+    ...model.ranker && rankerLayout(model.hiddenSize),
   };
 }
 
@@ -55,38 +60,69 @@ export function readExample(model: Model, tokenizer: Tokenizer, statement: State
   return encoderOf(model).example(statement, tokenizer, model.quantityEmbedding);
 }
 
-/** Encodes the batch, ready for decoding. */
-export function startDecoding(model: Model, pass: Pass): Decoding {
+/** A batch that is encoded and ready for decoding. */
+interface Started {
+  readonly decoding: Decoding;
+  /** The ranker's scores for whole expressions: [paths, 2] */
+  verdicts(paths: readonly Path[]): tf.Tensor2D;
+  /** The tensors that both read. */
+  readonly memory: readonly tf.Tensor[];
+}
+
+export function startDecoding(model: Model, pass: Pass): Started {
   const encoding = tf.tidy(() => encoderOf(model).encode(model.encoder, pass));
-  return decoderOf(model).start(model, pass, encoding);
+  const decoding = decoderOf(model).start(model, pass, encoding);
+  return {
+    decoding,
+    verdicts: (paths) => verdictScores(pass, decoding, encoding.roots, paths),
+    memory: [...decoding.memory, encoding.roots],
+  };
 }
 
-/** The right symbols of all the examples' decisions, in the order of `logProbabilities`. */
+/** The right symbols of all the examples' decisions: the decoder's, and then the ranker's verdicts. */
 export function rightSymbols(examples: readonly LabelledExample[]): Target {
-  return examples.flatMap(({ target }) => target);
+  const verdicts = examples.flatMap(({ judged = [] }) =>
+    judged.map(({ isRight }) => [isRight ? RIGHT : WRONG])
+  );
+  return [...examples.flatMap(({ target }) => target), ...verdicts];
 }
 
-/** log p for every symbol at every decision of the batch, teacher-forced: [decisions, symbols] */
+/** log p for every symbol at every decision, teacher-forced, in the order of `rightSymbols`: [decisions, symbols] */
 export function logProbabilities(model: Model, pass: Pass<LabelledExample>): tf.Tensor2D {
-  const paths = pass.batch.examples.map(({ target }, problem) => ({
-    problem,
-    symbols: taughtSymbols(target),
-  }));
-  return tf.tidy(() => tf.logSoftmax(startDecoding(model, pass).scores(paths)));
+  const { examples } = pass.batch;
+  const taught = examples.map(({ target }, problem) => ({ problem, symbols: taughtSymbols(target) }));
+  const judged = examples.flatMap(({ judged = [] }, problem) =>
+    judged.map(({ symbols }) => ({ problem, symbols }))
+  );
+  return tf.tidy(() => {
+    const { decoding, verdicts } = startDecoding(model, pass);
+    const scores = decoding.scores(taught);
+    if (judged.length === 0) return tf.logSoftmax(scores);
+    const lacking = tf.fill<tf.Rank.R2>([judged.length, scores.shape[1] - 2], IMPOSSIBLE);
+    return tf.logSoftmax(stack([scores, beside(verdicts(judged), lacking)]));
+  });
 }
 
-/** Each example's likeliest expressions. Every example needs an operand: a quantity, or a constant of the model. */
+export interface DecodeOptions extends BeamOptions {
+  /** How a model with a ranker orders its beam. Without this the beam keeps the decoder's order. */
+  readonly rankBy?: RankBy;
+}
+
+/** Each example's best expressions. Every example needs an operand: a quantity, or a constant of the model. */
 export async function decode(
   model: Model,
   w: Weights,
   examples: readonly Example[],
-  options: BeamOptions,
+  options: DecodeOptions,
 ): Promise<Decoded[][]> {
+  const { beamWidth, top = 1, rankBy } = options;
   const pass = { w, batch: batchOf(examples), noise: NO_NOISE };
-  const decoding = tidyKeeping(() => startDecoding(model, pass), ({ memory }) => memory);
+  const { decoding, verdicts, memory } = tidyKeeping(() => startDecoding(model, pass), (made) => made.memory);
   try {
-    return await decoding.search(options);
+    if (!model.ranker || !rankBy) return await decoding.search(options);
+    const beams = await decoding.search({ ...options, top: beamWidth });
+    return (await reranked(beams, verdicts, rankBy)).map((beam) => beam.slice(0, top));
   } finally {
-    tf.dispose([...decoding.memory]);
+    tf.dispose([...memory]);
   }
 }

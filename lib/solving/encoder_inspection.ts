@@ -44,6 +44,7 @@ export async function inspectEncoder(
     quantityEmbedding: "rank",
     // The decoder takes no part.
     decoder: "tree",
+    ranker: false,
     hiddenSize: 1,
     operatorSize: 1,
     constants: [],

@@ -7,7 +7,7 @@ import type { Expression } from "../expression/tree.ts";
 import { InputError } from "../support/errors.ts";
 import { wilsonInterval } from "../support/interval.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
-import { predict } from "./predict.ts";
+import { asTaught, predict } from "./predict.ts";
 import type { NetworkName } from "../method/networks.ts";
 import type { Accuracy, Prediction, Scores } from "../store/record.ts";
 
@@ -53,8 +53,9 @@ export async function evaluate(
 ): Promise<Evaluation> {
   if (problems.length === 0) throw new InputError("There are no problems to score.");
   const candidates = await predict(trained, problems, { signal });
+  const taught = problems.map((problem) => asTaught(problem, trained.config));
   const [source, subnetwork] = trained.networks.names.map((network) =>
-    problems.map((problem, i) => judge(problem, network, candidates[network]![i][0]?.expression ?? null))
+    taught.map((problem, i) => judge(problem, network, candidates[network]![i][0]?.expression ?? null))
   );
   return {
     scores: {

@@ -67,7 +67,7 @@ export async function attentionOf(
   const { model } = networks;
   const example = exampleFor(trained, statement)!;
   const weights = await readOnce(() => {
-    const decoding = startDecoding(model, {
+    const { decoding } = startDecoding(model, {
       w: networks.view("source"),
       batch: batchOf([example]),
       noise: NO_NOISE,

@@ -1,6 +1,8 @@
 /** From statements to each network's likeliest expressions. */
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Config } from "../config/config.ts";
 import type { Problem, Statement } from "../data/problem.ts";
+import { normaliseExpression } from "../expression/normalise.ts";
 import type { Expression } from "../expression/tree.ts";
 import type { Decoded } from "../model/decoders/beam.ts";
 import type { Example, LabelledExample } from "../model/example.ts";
@@ -29,11 +31,18 @@ export function exampleFor(
   return hasOperand && example.tokens.length <= tokenCapacity(model) ? example : null;
 }
 
+/** The problem with its gold expression in the form that the run learns, and is scored against. */
+export function asTaught(problem: Problem, { normaliseEquations }: Config): Problem {
+  const { expression, quantities } = problem;
+  if (!normaliseEquations || expression === null) return problem;
+  return { ...problem, expression: normaliseExpression(expression, quantities.map(({ value }) => value)) };
+}
+
 /** The problem with its target, or null if the model cannot take it or cannot write its expression. */
 export function labelledExampleFor(trained: TrainedModel, problem: Problem): LabelledExample | null {
   const { model } = trained.networks;
   const example = exampleFor(trained, problem);
-  const target = decoderOf(model).target(problem, model.constants);
+  const target = decoderOf(model).target(asTaught(problem, trained.config), model.constants);
   return example && target && { ...example, target };
 }
 
@@ -53,10 +62,10 @@ export async function predict(
   statements: readonly Statement[],
   { top = 1, signal }: PredictOptions = {},
 ): Promise<PerNetwork<Candidate[][]>> {
-  const { networks, config: { beamWidth, maxNodes } } = trained;
+  const { networks, config: { beamWidth, maxNodes, rankBy } } = trained;
   const { model } = networks;
   const examples = statements.map((statement) => exampleFor(trained, statement));
-  const options = { beamWidth: Math.max(beamWidth, top), maxNodes, top };
+  const options = { beamWidth: Math.max(beamWidth, top), maxNodes, top, rankBy };
 
   async function candidatesOf(network: NetworkName): Promise<Candidate[][]> {
     using w = networks.frozen(network);

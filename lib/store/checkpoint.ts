@@ -23,7 +23,7 @@ const FORMAT = "scr-kit checkpoint";
 const VERSION = 1;
 
 /** What a stored model means by lacking these keys. */
-const LATER_MODEL = { decoder: "tree" } satisfies Partial<Model>;
+const LATER_MODEL = { decoder: "tree", ranker: false } satisfies Partial<Model>;
 
 /** A model, trained or in training, with what it needs to read a problem. */
 export interface TrainedModel {

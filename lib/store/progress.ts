@@ -50,21 +50,28 @@ export function closeEpoch(
   Object.assign(progress, { batches: [], seconds: 0 });
 }
 
-/** The likelihood loss per decision of guessing each symbol by its frequency, blind to the text and the tree. */
-export function guessingLoss(examples: readonly LabelledExample[]): number {
+/**
+ * The likelihood loss per decision of guessing each symbol by its frequency, blind to the text and the tree.
+ * A ranker adds `verdicts` decisions to each example, and each is guessed by a coin.
+ */
+export function guessingLoss(examples: readonly LabelledExample[], verdicts = 0): number {
   const symbols = examples.flatMap(({ target }) => taughtSymbols(target));
-  const shares = [...Map.groupBy(symbols, (symbol) => symbol).values()].map(({ length }) =>
-    length / symbols.length
-  );
-  return -shares.reduce((sum, share) => sum + share * Math.log(share), 0);
+  const counts = [...Map.groupBy(symbols, (symbol) => symbol).values()].map(({ length }) => length);
+  const loss = counts.reduce((sum, count) => sum - count * Math.log(count / symbols.length), 0);
+  const coins = verdicts * examples.length;
+  return (loss + coins * Math.LN2) / (symbols.length + coins);
 }
 
 /** Shorter runs are too short to judge. */
 const LEAST_BATCHES = 200;
 
 /** Whether, in the last epoch, a network's likelihood loss was not even 10% below that of guessing. */
-export function neverLearned(history: readonly EpochRecord[], examples: readonly LabelledExample[]): boolean {
+export function neverLearned(
+  history: readonly EpochRecord[],
+  examples: readonly LabelledExample[],
+  verdicts = 0,
+): boolean {
   const { nll, batchLosses } = history.at(-1)!;
   if (history.length * batchLosses.length < LEAST_BATCHES) return false;
-  return Math.max(nll.source, nll.subnetwork ?? 0) > 0.9 * guessingLoss(examples);
+  return Math.max(nll.source, nll.subnetwork ?? 0) > 0.9 * guessingLoss(examples, verdicts);
 }

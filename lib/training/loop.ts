@@ -1,8 +1,10 @@
 /** The one training loop, for every arm. All that it does follows from the seed and from `progress`. */
 import { setTimeout as sleep } from "node:timers/promises";
+import type { LabelledExample } from "../model/example.ts";
 import { Random } from "../support/random.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
 import { evaluate } from "../solving/evaluation.ts";
+import { trainsRanker, withJudged } from "./bank.ts";
 import type { TrainEvent } from "./events.ts";
 import type { Learner } from "../method/learner.ts";
 import { closeEpoch } from "../store/progress.ts";
@@ -18,6 +20,18 @@ async function validate(
   if (validation.length === 0) return null;
   const { source, subnetwork } = (await evaluate(trained, validation, signal)).scores;
   return { source: source.answerAccuracy, subnetwork: subnetwork?.answerAccuracy ?? null };
+}
+
+/** The examples at these indices, with what a ranker learns from them, if it is learning. */
+async function batchAt(
+  { learner: { networks, config }, examples, problems }: TrainingState,
+  indices: readonly number[],
+  epoch: number,
+  number: number,
+): Promise<LabelledExample[]> {
+  const batch = indices.map((i) => examples[i]);
+  if (!trainsRanker(config, epoch)) return batch;
+  return await withJudged(networks, config, batch, indices.map((i) => problems[i]), number);
 }
 
 function halvingWarning({ microBatchSize }: Learner): TrainEvent {
@@ -46,14 +60,19 @@ export async function* trainingLoop(request: RunRequest, state: TrainingState): 
   }
 
   for (let epoch = progress.history.length; epoch < config.epochs; epoch++) {
-    const order = new Random(config.seed, "order", epoch).shuffled(examples);
+    const order = new Random(config.seed, "order", epoch).shuffled([...examples.keys()]);
     for (let i = progress.batches.length; i < perEpoch; i++) {
       await sleep(0); // Lets a signal handler run, which setImmediate can starve for dozens of turns.
       signal?.throwIfAborted();
       if (i === 0) await learner.beginEpoch(epoch);
 
       const number = epoch * perEpoch + i;
-      const batch = order.slice(i * config.batchSize, (i + 1) * config.batchSize);
+      const batch = await batchAt(
+        state,
+        order.slice(i * config.batchSize, (i + 1) * config.batchSize),
+        epoch,
+        number,
+      );
       const { microBatchSize } = learner;
       const losses = await trainStep(learner, batch, number, ratesAt(config, number, perEpoch));
       countTime();

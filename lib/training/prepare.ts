@@ -1,12 +1,14 @@
 /** From training problems to a model's description, its tokenizer and its examples. */
-import type { Callbacks, Dataset } from "../data/problem.ts";
+import type { Callbacks, Dataset, Problem } from "../data/problem.ts";
 import { chooseConstants } from "../data/target.ts";
 import { sizeOf } from "../expression/compare.ts";
+import { DECODERS } from "../model/decoders/table.ts";
 import type { PretrainedWeights } from "../model/encoders/encoder.ts";
 import { encoderNamed } from "../model/encoders/table.ts";
 import type { LabelledExample } from "../model/example.ts";
 import { decoderOf, type Model, readExample, tokenCapacity } from "../model/model.ts";
 import type { Tokenizer } from "../model/tokenizer.ts";
+import { asTaught } from "../solving/predict.ts";
 import { InputError } from "../support/errors.ts";
 import type { Config } from "../config/config.ts";
 import type { DataSummary } from "../store/record.ts";
@@ -24,16 +26,19 @@ export async function designModel(
   dataset: Dataset,
   callbacks: Callbacks = {},
 ): Promise<UntrainedModel> {
-  const { hiddenSize, operatorSize, quantityEmbedding } = config;
+  const { decoder, ranker, hiddenSize, operatorSize, quantityEmbedding } = config;
   const { shape, tokenizer, pretrained } = await encoderNamed(config.encoder).prepare(
     config,
     dataset,
     callbacks,
   );
-  const constants = chooseConstants(dataset.train);
+  const constants = [...new Set([...chooseConstants(dataset.train), ...DECODERS[decoder].ownConstants])].sort(
+    (a, b) => a - b,
+  );
   const model: Model = {
     encoder: shape,
-    decoder: "tree",
+    decoder,
+    ranker,
     hiddenSize,
     operatorSize,
     quantityEmbedding,
@@ -42,20 +47,30 @@ export async function designModel(
   return { model, tokenizer, pretrained };
 }
 
+export interface Prepared {
+  readonly examples: readonly LabelledExample[];
+  /** Each example's problem, with its expression as it is taught. */
+  readonly problems: readonly Problem[];
+  readonly data: DataSummary;
+}
+
 /** The training problems that the model can learn from, and a count of the others. None is cut short. */
 export function prepareExamples(
   config: Config,
   { name, fingerprint, languages, reading, train }: Dataset,
   { model, tokenizer }: UntrainedModel,
-): { examples: LabelledExample[]; data: DataSummary } {
+): Prepared {
   const maxTokens = Math.min(config.maxTokens, tokenCapacity(model));
   const { constants } = model;
   const examples: LabelledExample[] = [];
-  for (const problem of train) {
+  const problems: Problem[] = [];
+  for (const problem of train.map((given) => asTaught(given, config))) {
     const target = decoderOf(model).target(problem, constants);
     if (target === null || sizeOf(problem.expression!) > config.maxNodes) continue;
     const example = readExample(model, tokenizer, problem);
-    if (example.tokens.length <= maxTokens) examples.push({ ...example, target });
+    if (example.tokens.length > maxTokens) continue;
+    examples.push({ ...example, target });
+    problems.push(problem);
   }
   const rejected = train.filter(({ rejection }) => rejection !== null).length;
   const inexpressible = train.length - rejected - examples.length;
@@ -69,6 +84,7 @@ export function prepareExamples(
   const trained = examples.length;
   return {
     examples,
+    problems,
     data: { name, fingerprint, languages, reading, trained, rejected, inexpressible, constants },
   };
 }

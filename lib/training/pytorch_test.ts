@@ -34,7 +34,7 @@ function modelOf({ hubConfig, vocabulary, constants }: Case, config: Config): Mo
   const encoder = hubConfig
     ? architectureOf(hubConfig, "the fixture")
     : { modelType: "recurrent" as const, vocabulary, width: config.embeddingSize, layers: config.layers };
-  return { ...config, encoder, decoder: "tree", constants };
+  return { ...config, encoder, constants };
 }
 
 /** PyTorch was given values and an expression. Ranks and right symbols are each side's own work. */

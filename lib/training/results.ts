@@ -1,5 +1,6 @@
 /** What is measured and recorded when training ends. */
 import { parameterCount } from "../model/model.ts";
+import { DRAWN_OF_EACH } from "./bank.ts";
 import { Interrupted } from "./errors.ts";
 import { evaluate } from "../solving/evaluation.ts";
 import { writeResults } from "../store/folder.ts";
@@ -25,7 +26,9 @@ export async function finish(request: RunRequest, state: TrainingState): Promise
   const { history, environments = [] } = progress;
   const start = performance.now();
   const isFinite = history.length === config.epochs;
-  const hasLearned = isFinite && !neverLearned(history, examples);
+  const verdicts = config.ranker ? 2 * DRAWN_OF_EACH : 0;
+  // The margin loss asks only that the right symbol lead, so its likelihood says nothing of what was learned.
+  const hasLearned = isFinite && (config.loss === "margin" || !neverLearned(history, examples, verdicts));
 
   const scores: Record<string, Scores> = {};
   const predictions: Record<string, Prediction[]> = {};

@@ -2,7 +2,6 @@
 import { join } from "node:path";
 import type { Dataset } from "../data/problem.ts";
 import { TYPED_READING } from "../data/statement.ts";
-import type { LabelledExample } from "../model/example.ts";
 import { parameterCount } from "../model/model.ts";
 import { FormatError, InputError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
@@ -15,9 +14,8 @@ import { CHECKPOINT, writeConfig, writeHistory } from "../store/folder.ts";
 import { Learner } from "../method/learner.ts";
 import { trainingLoop } from "./loop.ts";
 import { Networks } from "../method/networks.ts";
-import { designModel, prepareExamples } from "./prepare.ts";
+import { designModel, type Prepared, prepareExamples } from "./prepare.ts";
 import type { Progress } from "../store/progress.ts";
-import type { DataSummary } from "../store/record.ts";
 
 /** A run to do. */
 export interface RunRequest extends TrainOptions {
@@ -28,12 +26,10 @@ export interface RunRequest extends TrainOptions {
 }
 
 /** Where training stands. `resources` frees its tensors. */
-export interface TrainingState {
+export interface TrainingState extends Prepared {
   readonly trained: TrainedModel;
   readonly learner: Learner;
   readonly progress: Progress;
-  readonly examples: readonly LabelledExample[];
-  readonly data: DataSummary;
 }
 
 export function otherRunError(folder: string): InputError {

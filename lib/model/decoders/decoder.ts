@@ -26,6 +26,8 @@ export interface Path {
 }
 
 export interface Decoder {
+  /** The constants that it needs whatever the data. */
+  readonly ownConstants: readonly number[];
   layout(shape: DecoderShape): Layout;
   /** The right symbols of each decision, or null if this decoder cannot write the problem's expression. */
   target(problem: Problem, constants: readonly number[]): Target | null;
@@ -41,6 +43,8 @@ export interface Decoding {
   readonly memory: readonly tf.Tensor[];
   /** Teacher-forced scores, path by path: [decisions, symbols], and `IMPOSSIBLE` where a problem lacks the symbol. */
   scores(paths: readonly Path[]): tf.Tensor2D;
+  /** Its state once it has written each path, which a ranker reads: [paths, d] */
+  lastStates(paths: readonly Path[]): tf.Tensor2D;
   /** Attention's scores at each decision of one path: [decisions, tokens]. Not every decoder attends. */
   attention?(path: Path): tf.Tensor2D;
   /** Each problem's likeliest well-formed expressions, best first: always at least one. */

@@ -30,3 +30,7 @@ export function operandsOf({ constants }: DecoderShape, { w, batch }: Pass, h: t
   });
   return { vectors: collect(operands.flat()), spans: spansOf(operands.map((rows) => rows.length)) };
 }
+
+export function rowsOf(table: tf.Tensor2D, { start, count }: Span): Row[] {
+  return Array.from({ length: count }, (_, k) => ({ table, index: start + k }));
+}

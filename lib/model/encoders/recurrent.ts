@@ -10,7 +10,8 @@ import { buildVocabulary, Vocabulary } from "../vocabulary.ts";
 import { atEncoderRate, dense, denseLayout, type Layout, normal } from "../weights.ts";
 
 export interface RecurrentShape {
-  readonly modelType: "recurrent";
+  /** The graph encoder is built on this one, and has the same sizes. */
+  readonly modelType: "recurrent" | "graph";
   readonly vocabulary: number;
   /** The width of the word embedding. */
   readonly width: number;

@@ -1,6 +1,7 @@
 /** Every encoder. To add one, see docs/architecture.md. */
 import { isFromScratch, type ScratchEncoderName } from "../kinds.ts";
 import type { Encoder } from "./encoder.ts";
+import { GRAPH } from "./graph/mod.ts";
 import type { Architecture } from "./pretrained/architecture.ts";
 import { RECURRENT, type RecurrentShape } from "./recurrent.ts";
 import { TRANSFORMER } from "./transformer.ts";
@@ -9,6 +10,7 @@ export type EncoderShape = RecurrentShape | Architecture;
 
 const FROM_SCRATCH: Readonly<Record<ScratchEncoderName, Encoder<EncoderShape>>> = {
   recurrent: RECURRENT,
+  graph: GRAPH,
 };
 
 /** The encoder for a config's `encoder`, or for a shape's `modelType`. */

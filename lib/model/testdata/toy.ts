@@ -3,7 +3,7 @@ import type { LabelledExample } from "../example.ts";
 import type { Model } from "../model.ts";
 import { QUANTITY as Q } from "../tokenizer.ts";
 
-const decoder = { decoder: "tree", hiddenSize: 6, operatorSize: 3, quantityEmbedding: "rank", constants: [1] } as const;
+const decoder = { decoder: "tree", ranker: false, hiddenSize: 6, operatorSize: 3, quantityEmbedding: "rank", constants: [1] } as const;
 
 export const TOY_MODELS: Record<string, Model> = {
   recurrent: { encoder: { modelType: "recurrent", vocabulary: 9, width: 5, layers: 2 }, ...decoder },

@@ -5,9 +5,10 @@ import { beamSearch } from "../beam.ts";
 import type { Decoder, Decoding } from "../decoder.ts";
 import { TreeEquations, treeLayout } from "./equations.ts";
 import { treeSearcher } from "./hypotheses.ts";
-import { forcedAttention, forcedScores } from "./teacher_forcing.ts";
+import { forcedAttention, forcedScores, wholeSubtrees } from "./teacher_forcing.ts";
 
 export const TREE: Decoder = {
+  ownConstants: [],
   layout: treeLayout,
   target: targetOf,
   expression: expressionOf,
@@ -17,6 +18,7 @@ export const TREE: Decoder = {
     return {
       memory: tree.memory,
       scores: (paths) => forcedScores(tree, paths),
+      lastStates: (paths) => wholeSubtrees(tree, paths),
       attention: (path) => forcedAttention(tree, path),
       search: (options) => beamSearch(treeSearcher(tree, options.maxNodes), options),
     };

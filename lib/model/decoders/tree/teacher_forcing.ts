@@ -21,7 +21,7 @@ interface Node extends Chosen {
 type Vector = "t" | "q" | "c" | "focus";
 
 /** A path's nodes in pre-order. */
-function nodesOf({ problem, symbols }: Path): Node[] {
+function nodesOf({ problem, symbols }: Path, isRootRead: boolean): Node[] {
   const nodes: Node[] = [];
   function next(isRead: boolean): Node {
     const index = nodes.length;
@@ -34,7 +34,7 @@ function nodesOf({ problem, symbols }: Path): Node[] {
     }
     return node;
   }
-  next(false);
+  next(isRootRead);
   return nodes;
 }
 
@@ -75,7 +75,7 @@ function handGoalsDown(tree: TreeEquations, level: readonly Node[], q: tf.Tensor
 
 /** The paths' nodes, each in pre-order, with their goals and contexts. */
 function teacherForce(tree: TreeEquations, paths: readonly Path[]): Node[] {
-  const trees = paths.map(nodesOf);
+  const trees = paths.map((path) => nodesOf(path, false));
   const nodes = trees.flat();
   const roots = trees.map(([root]) => root);
   mergeBottomUp(tree, nodes);
@@ -90,4 +90,11 @@ export function forcedScores(tree: TreeEquations, paths: readonly Path[]): tf.Te
 
 export function forcedAttention(tree: TreeEquations, path: Path): tf.Tensor2D {
   return read("focus", teacherForce(tree, [path]));
+}
+
+/** The vector t of each whole tree. It needs no goal. */
+export function wholeSubtrees(tree: TreeEquations, paths: readonly Path[]): tf.Tensor2D {
+  const trees = paths.map((path) => nodesOf(path, true));
+  mergeBottomUp(tree, trees.flat());
+  return read("t", trees.map(([root]) => root));
 }
