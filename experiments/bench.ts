@@ -4,7 +4,15 @@ import { didYouMean } from "../lib/support/suggest.ts";
 import { asCount, asPath, defineCommand, jsonFlag, threadsFlag } from "./cli/command.ts";
 import { printResult } from "./cli/output.ts";
 
-const USUAL_CASES = ["paper-step", "encoder-step", "gts-step", "beam", "solve", "prepare"] as const;
+const USUAL_CASES = [
+  "paper-step",
+  "encoder-step",
+  "gts-step",
+  "cpu-step",
+  "beam",
+  "solve",
+  "prepare",
+] as const;
 const CASE_NAMES = [...USUAL_CASES, "cpu-run"] as const;
 export type CaseName = typeof CASE_NAMES[number];
 
@@ -17,21 +25,24 @@ function caseNamed(name: string): CaseName {
 
 interface Flags {
   rounds: number;
+  gpu?: boolean;
   run?: string;
   python?: string;
   out?: string;
   json?: boolean;
 }
 
-export const bench: Command = defineCommand("bench", "Time the kit beside PyTorch, on the CPU.", [
+export const bench: Command = defineCommand("bench", "Time the kit beside PyTorch.", [
   "",
   "gts-step beam --threads 1",
+  "--gpu --python ~/venv/bin/python",
   "cpu-run --out results/timed",
 ])
   .argument("[cases...]", `${USUAL_CASES.join(", ")} (default: all these); cpu-run, a whole run`)
   .option("--rounds <n>", "timed rounds of each case", asCount, 5)
+  .option("--gpu", "run every side on an NVIDIA card, at the same precision")
   .option("--run <folder>", "the trained model for beam and solve (default: short runs, cached)", asPath)
-  .option("--python <program>", "a Python with torch and transformers (default: install one)", asPath)
+  .option("--python <program>", "a Python with torch and numpy (default: install one)", asPath)
   .option("--out <folder>", "where to keep the run of cpu-run", asPath)
   .addOption(threadsFlag())
   .addOption(jsonFlag())

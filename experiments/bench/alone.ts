@@ -8,7 +8,7 @@ import { openCheckpoint } from "../../lib/store/checkpoint.ts";
 import { resolveConfig } from "../../lib/config/settings.ts";
 import { REPORT } from "../cli/output.ts";
 import type { Context } from "./context.ts";
-import type { Trained } from "./job.ts";
+import type { RunSummary } from "./workload.ts";
 import { environmentFor, race } from "./race.ts";
 import { type Findings, spreadOf, type Timing, timingOf } from "./result.ts";
 import { denoCommand, OURS } from "./sides.ts";
@@ -20,8 +20,8 @@ const PROBLEM = {
 
 /** The whole command, from the start of its process to its end. */
 export async function solve(context: Context): Promise<Findings> {
-  const { rounds, threads } = context.options,
-    checkpoint = await context.checkpoint({ preset: "cpu", limit: 6400 });
+  const { rounds } = context.options;
+  const checkpoint = await context.checkpoint({ preset: "cpu", limit: 6400 });
   using file = await openCheckpoint(checkpoint);
   file.trained.networks[Symbol.dispose]();
   const { config, languages } = file.trained;
@@ -29,11 +29,14 @@ export async function solve(context: Context): Promise<Findings> {
   const seconds: number[] = [];
   for (let round = 0; round <= rounds; round++) {
     const start = performance.now();
-    await runTool(deno, args, { env: environmentFor(threads), minutes: 10 });
+    await runTool(deno, args, { env: environmentFor(context.conditions), minutes: 10 });
     seconds.push((performance.now() - start) / 1000);
   }
   const notes = [`One problem from a new process, ${config.preset} preset.`];
-  return { ours: { seconds: spreadOf(seconds.slice(1)), peakMegabytes: null }, notes };
+  return {
+    ours: { seconds: spreadOf(seconds.slice(1)), peakMegabytes: null, peakCardMegabytes: null },
+    notes,
+  };
 }
 
 async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
@@ -62,7 +65,7 @@ async function writeRecords(path: string, count: number): Promise<void> {
 const [FEW, MANY] = [20_000, 200_000];
 
 /** From a file to examples that are ready to train on, each time in a new process. */
-export function prepare({ options: { rounds, threads } }: Context): Promise<Findings> {
+export function prepare({ options: { rounds }, conditions }: Context): Promise<Findings> {
   return inScratchFolder(async (folder) => {
     const timings: Timing[] = [];
     for (const count of [FEW, MANY]) {
@@ -70,7 +73,7 @@ export function prepare({ options: { rounds, threads } }: Context): Promise<Find
       await writeRecords(config.dataset, count);
       const runs = [];
       while (runs.length < Math.min(rounds, 3)) {
-        runs.push(...await race([OURS], { kind: "prepare", config }, 1, threads));
+        runs.push(...await race([OURS], { kind: "prepare", config }, 1, conditions));
       }
       const peakMegabytes = Math.max(...runs.map((run) => run.peakMegabytes ?? 0)) || null;
       timings.push(timingOf({ replies: runs.flatMap(({ replies }) => replies), peakMegabytes }));
@@ -90,16 +93,17 @@ export async function checkUnused(out: string): Promise<void> {
   }
 }
 
-export function cpuRun({ options: { out } }: Context): Promise<Findings> {
+export function cpuRun({ options: { out }, conditions, dataset }: Context): Promise<Findings> {
   return inScratchFolder(async (folder) => {
-    const config = resolveConfig({ preset: "cpu" });
-    const [outcome] = await race<Trained>([OURS], { kind: "train", config, out: out ?? folder }, 1, 1);
+    const config = resolveConfig({ preset: "cpu", dataset });
+    const workload = { kind: "train", config, out: out ?? folder } as const;
+    const [outcome] = await race<RunSummary>([OURS], workload, 1, { ...conditions, threads: 1 });
     const { validation, residentMegabytes } = outcome.replies[0].result;
     const scores = Object.entries(validation ?? {}).map(([network, score]) =>
       `${score?.toFixed(1)}% (${network})`
     );
     const notes = [
-      `${config.epochs} epochs of Math23k with scoring, on one thread.`,
+      `${config.epochs} epochs of ${dataset} with scoring, on one thread.`,
       `Validation answer accuracy: ${scores.join(", ")}.`,
       `Resident MB after each epoch: ${residentMegabytes.join(", ")}.`,
     ];

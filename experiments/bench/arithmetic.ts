@@ -1,12 +1,12 @@
 /** The multiplications and additions that the equations need: no padding, and nothing computed twice. */
 import { isOperator, type LabelledExample } from "../../lib/model/example.ts";
 import type { Model } from "../../lib/model/model.ts";
-import type { BatchJob } from "./job.ts";
+import type { BatchWorkload } from "./workload.ts";
 
 /** Multiply-adds in one pass of the encoder over n tokens, without a transformer's projection. */
 function encoderCost({ encoder, hiddenSize: d }: Model, n: number): number {
   const { width, layers } = encoder;
-  if (encoder.modelType !== "recurrent") {
+  if ("feedForward" in encoder) {
     return n * layers * width * (4 * width + 2 * encoder.feedForward + 2 * n);
   }
   const inputs = width + (layers - 1) * 2 * d;
@@ -32,8 +32,8 @@ function decoderCost({ hiddenSize: d, operatorSize: o, constants }: Model, examp
   return keys + goals + scores + (2 * operators + mergesOf(symbols)) * (2 * d + o) * 2 * d;
 }
 
-/** Floating-point operations in one round of a training job. A backward pass counts as two forward ones. */
-export function usefulFlops({ kind, model, config, batches }: BatchJob, round: number): number {
+/** Floating-point operations in one round of a training workload. A backward pass counts as two forward ones. */
+export function usefulFlops({ kind, model, config, batches }: BatchWorkload, round: number): number {
   const passes = config.variant === "single" ? 3 : 2 * (config.alpha > 0 ? 4 : 3);
   const projection = model.encoder.modelType === "recurrent" ? 0 : model.encoder.width * model.hiddenSize;
   let cost = 0;

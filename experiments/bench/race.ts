@@ -3,10 +3,11 @@ import { Readable } from "node:stream";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { KitError } from "../../lib/support/errors.ts";
-import type { Job, Reply } from "./job.ts";
+import type { Card } from "../../lib/tensor/backend.ts";
 import type { Side } from "./sides.ts";
+import { type Reply, type Workload, workloadFile } from "./workload.ts";
 
-/** What one side did with a job. */
+/** What one side did with a workload. */
 export interface Outcome<T = unknown> {
   replies: Reply<T>[];
   /** The process's peak resident memory, set-up included, or null where the system does not say. */
@@ -16,10 +17,25 @@ export interface Outcome<T = unknown> {
 /** OpenMP's threads spin for up to 0.2 s after their work, which would slow whoever runs next. */
 const REST_MILLISECONDS = 250;
 
-/** Everyone gets the same threads, on the CPU. */
-export function environmentFor(threads: number): Record<string, string> {
+/** What is the same for every side. */
+export interface Conditions {
+  threads: number;
+  /** That of the matrix products on the card, or null to run on the processor. */
+  cardPrecision: Card["precision"] | null;
+}
+
+/** The variables that put a process on the card, or keep it off. */
+export function deviceVariables(onCard: boolean): Record<string, string> {
+  if (onCard) return { SCR_BACKEND: "cuda" };
+  return { CUDA_VISIBLE_DEVICES: "-1", ...Deno.env.get("SCR_BACKEND") === "cuda" && { SCR_BACKEND: "" } };
+}
+
+export function environmentFor({ threads, cardPrecision }: Conditions): Record<string, string> {
   const variables = ["SCR_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"];
-  return { ...Object.fromEntries(variables.map((name) => [name, `${threads}`])), CUDA_VISIBLE_DEVICES: "-1" };
+  return {
+    ...Object.fromEntries(variables.map((name) => [name, `${threads}`])),
+    ...deviceVariables(cardPrecision !== null),
+  };
 }
 
 class Worker implements AsyncDisposable {
@@ -27,11 +43,11 @@ class Worker implements AsyncDisposable {
   readonly #input: WritableStreamDefaultWriter<Uint8Array>;
   readonly #lines: AsyncIterator<string>;
 
-  constructor(private readonly side: Side, jobFile: string, threads: number) {
-    const [program, ...args] = [...side.command, jobFile];
+  constructor(private readonly side: Side, file: string, conditions: Conditions) {
+    const [program, ...args] = [...side.command, file];
     this.#child = new Deno.Command(program, {
       args,
-      env: environmentFor(threads),
+      env: environmentFor(conditions),
       stdin: "piped",
       stdout: "piped",
     }).spawn();
@@ -64,18 +80,18 @@ class Worker implements AsyncDisposable {
   }
 }
 
-/** Each side does rounds 0 to `rounds - 1` of the job. One works at a time, and who goes first alternates. */
+/** Each side does rounds 0 to `rounds - 1` of the workload. One works at a time, and who goes first alternates. */
 export async function race<T>(
   sides: readonly Side[],
-  job: Job,
+  workload: Workload,
   rounds: number,
-  threads: number,
+  conditions: Conditions,
 ): Promise<Outcome<T>[]> {
   await using resources = new AsyncDisposableStack();
-  const jobFile = resources.adopt(await Deno.makeTempFile({ prefix: "scr-bench-" }), Deno.remove);
-  await Deno.writeTextFile(jobFile, JSON.stringify(job));
+  const file = resources.adopt(await Deno.makeTempFile({ prefix: "scr-bench-" }), Deno.remove);
+  await Deno.writeTextFile(file, JSON.stringify(workloadFile(workload, conditions.cardPrecision)));
   const runners = sides.map((side) => ({
-    worker: resources.use(new Worker(side, jobFile, threads)),
+    worker: resources.use(new Worker(side, file, conditions)),
     replies: [] as Reply<T>[],
   }));
   for (let round = 0; round < rounds; round++) {

@@ -1,6 +1,8 @@
 /** What the benchmark reports. */
+import type { Card } from "../../lib/tensor/backend.ts";
 import { aligned } from "../cli/output.ts";
 import type { Outcome } from "./race.ts";
+import type { Traffic } from "./workload.ts";
 
 /** The median of some rounds, between the least and the most. */
 export interface Spread {
@@ -12,17 +14,28 @@ export interface Spread {
 export interface Timing {
   seconds: Spread;
   peakMegabytes: number | null;
+  /** The most that the side's allocator held on the card. Null on the processor. */
+  peakCardMegabytes: number | null;
 }
+
+type Range = [low: number, high: number];
 
 export interface CaseResult {
   name: string;
-  /** How many times faster we are: the median of the rounds' ratios. Null for a case with no peer. */
+  /** How many times faster we are than the tuned peer: the median of the rounds' ratios. Null with no peer. */
   ratio: number | null;
-  ratioRange: [low: number, high: number] | null;
+  ratioRange: Range | null;
+  /** The same, against the peer as the field writes it. */
+  fieldRatio: number | null;
+  fieldRatioRange: Range | null;
   ours: Timing;
+  /** The tuned peer. */
   peer: Timing | null;
+  fieldPeer: Timing | null;
   /** Our useful arithmetic per second, in percent of the matrix-product rate. Null but for training steps. */
   share: number | null;
+  /** What a batch of ours asks of the card, as medians. Null on the processor. */
+  traffic: Traffic | null;
   /** What was timed, and what else was seen. */
   notes: string[];
 }
@@ -32,11 +45,18 @@ export type Findings = Pick<CaseResult, "ours" | "notes"> & Partial<Omit<CaseRes
 
 export interface BenchResult {
   processor: string;
+  /** Null unless the sides ran on it. */
+  card: Card | null;
   threads: number;
   backend: string;
   /** The best rate that any side reached on a large matrix product, if a case needed it. */
   productGflops: number | null;
   cases: CaseResult[];
+}
+
+export function caseResult(name: string, findings: Findings): CaseResult {
+  const ratios = { ratio: null, ratioRange: null, fieldRatio: null, fieldRatioRange: null };
+  return { name, ...ratios, peer: null, fieldPeer: null, share: null, traffic: null, ...findings };
 }
 
 export function spreadOf(values: readonly number[]): Spread {
@@ -49,42 +69,85 @@ export function spreadOf(values: readonly number[]): Spread {
 }
 
 export function timingOf({ replies, peakMegabytes }: Outcome): Timing {
-  return { seconds: spreadOf(replies.map(({ seconds }) => seconds)), peakMegabytes };
+  const cardBytes = replies.at(-1)?.peakCardBytes;
+  return {
+    seconds: spreadOf(replies.map(({ seconds }) => seconds)),
+    peakMegabytes,
+    peakCardMegabytes: cardBytes === undefined ? null : Math.round(cardBytes / 1e6),
+  };
 }
 
-/** Both sides had the same batch in a round, so their times are compared round by round. */
-export function compare(
-  ours: Outcome,
-  peer: Outcome,
-): Pick<CaseResult, "ratio" | "ratioRange" | "ours" | "peer"> {
-  const { median, low, high } = spreadOf(
-    ours.replies.map(({ seconds }, i) => peer.replies[i].seconds / seconds),
-  );
-  return { ratio: median, ratioRange: [low, high], ours: timingOf(ours), peer: timingOf(peer) };
+export function trafficOf({ replies }: Outcome): Traffic | null {
+  const rounds = replies.flatMap(({ traffic }) => traffic ?? []);
+  if (rounds.length === 0) return null;
+  const median = (count: keyof Traffic): number => spreadOf(rounds.map((round) => round[count])).median;
+  return {
+    launches: median("launches"),
+    uploads: median("uploads"),
+    reads: median("reads"),
+    onProcessor: median("onProcessor"),
+  };
+}
+
+/** All sides had the same batch in a round, so their times are compared round by round. */
+export function compare(ours: Outcome, tuned?: Outcome, field?: Outcome): Omit<Findings, "notes"> {
+  function against(peer?: Outcome): [number, Range, Timing] | [null, null, null] {
+    if (!peer) return [null, null, null];
+    const { median, low, high } = spreadOf(
+      ours.replies.map(({ seconds }, i) => peer.replies[i].seconds / seconds),
+    );
+    return [median, [low, high], timingOf(peer)];
+  }
+  const [ratio, ratioRange, peer] = against(tuned);
+  const [fieldRatio, fieldRatioRange, fieldPeer] = against(field);
+  return { ratio, ratioRange, fieldRatio, fieldRatioRange, ours: timingOf(ours), peer, fieldPeer };
 }
 
 const figure = (x: number): string => x >= 100 ? x.toFixed(0) : x.toPrecision(3);
 
-function rowOf({ name, ours, peer, ratio, ratioRange, share }: CaseResult): string[] {
-  const time = ({ seconds: { median, low, high } }: Timing): string =>
-    figure(median) + (low < high ? ` (${figure(low)}–${figure(high)})` : "");
+function timeCell(timing: Timing | null): string {
+  if (!timing) return "–";
+  const { median, low, high } = timing.seconds;
+  return figure(median) + (low < high ? ` (${figure(low)}–${figure(high)})` : "");
+}
+
+function ratioCell(ratio: number | null, range: Range | null): string {
+  return ratio === null ? "–" : `${figure(ratio)}× (${range!.map(figure).join("–")})`;
+}
+
+function rowOf(result: CaseResult, memory: "peakMegabytes" | "peakCardMegabytes"): string[] {
+  const { name, ours, peer, fieldPeer, share } = result;
   return [
     name,
-    time(ours),
-    peer ? time(peer) : "–",
-    ratio === null ? "–" : `${figure(ratio)}× (${ratioRange!.map(figure).join("–")})`,
-    `${ours.peakMegabytes ?? "–"} / ${peer?.peakMegabytes ?? "–"}`,
+    timeCell(ours),
+    timeCell(peer),
+    ratioCell(result.ratio, result.ratioRange),
+    ratioCell(result.fieldRatio, result.fieldRatioRange),
+    [ours, peer, fieldPeer].map((timing) => timing?.[memory] ?? "–").join(" / "),
     share === null ? "–" : `${share.toFixed(0)}%`,
   ];
 }
 
-export function describe({ processor, threads, backend, productGflops, cases }: BenchResult): string[] {
+export function describe({ processor, card, threads, backend, productGflops, cases }: BenchResult): string[] {
+  const machine = card
+    ? `${card.name}, driver ${card.driver}, products in ${card.precision}; ${processor}`
+    : processor;
   const rate = productGflops === null ? "" : ` Large matrix product: ${figure(productGflops)} GFLOP/s.`;
-  const header = ["case", "ours, s", "PyTorch, s", "speed-up", "peak MB, ours / PyTorch", "of product rate"];
+  const memory = `peak MB${card ? " on the card" : ""}, ours / tuned / field`;
+  const header = [
+    "case",
+    "ours, s",
+    "tuned PyTorch, s",
+    "speed-up",
+    "over the field's",
+    memory,
+    "of product rate",
+  ];
+  const rows = cases.map((result) => rowOf(result, card ? "peakCardMegabytes" : "peakMegabytes"));
   return [
-    `${processor}; threads: ${threads}; ${backend}.${rate} Medians, with the least and most of the rounds.`,
+    `${machine}; threads: ${threads}; ${backend}.${rate} Medians, with the least and most of the rounds.`,
     "",
-    ...aligned([header, ...cases.map(rowOf)]),
+    ...aligned([header, ...rows]),
     "",
     ...cases.map(({ name, notes }) => `${name}: ${notes.join(" ")}`),
   ];

@@ -1,44 +1,48 @@
 import { cpus } from "node:os";
-import { startBackend } from "../../lib/tensor/backend.ts";
+import { SetupError } from "../../lib/support/errors.ts";
+import { type Backend, startBackend } from "../../lib/tensor/backend.ts";
 import type { CaseName } from "../bench.ts";
 import { note, REPORT } from "../cli/output.ts";
 import { checkUnused, cpuRun, prepare, solve } from "./alone.ts";
-import { beam, encoderStep, gtsStep, paperStep } from "./compared.ts";
+import { beam, cpuStep, encoderStep, gtsStep, paperStep } from "./compared.ts";
 import { type BenchOptions, checkpointOf, Context } from "./context.ts";
-import type { BenchResult, CaseResult, Findings } from "./result.ts";
+import { deviceVariables } from "./race.ts";
+import { type BenchResult, type CaseResult, caseResult, type Findings } from "./result.ts";
 
 const CASES: Record<CaseName, (context: Context) => Promise<Findings>> = {
   "paper-step": paperStep,
   "encoder-step": encoderStep,
   "gts-step": gtsStep,
+  "cpu-step": cpuStep,
   beam,
   solve,
   prepare,
   "cpu-run": cpuRun,
 };
 
-export async function runBench(
-  names: readonly CaseName[],
-  options: Omit<BenchOptions, "threads">,
-): Promise<BenchResult> {
+/** The backend that our workers will have. */
+async function startOn(onCard: boolean): Promise<Backend> {
+  for (const [name, value] of Object.entries(deviceVariables(onCard))) Deno.env.set(name, value);
+  const backend = await startBackend(REPORT);
+  if (onCard && !backend.card) {
+    throw new SetupError(`--gpu needs the cuda backend, but this process has started ${backend.backend}.`);
+  }
+  return backend;
+}
+
+export async function runBench(names: readonly CaseName[], options: BenchOptions): Promise<BenchResult> {
   if (options.run) await checkpointOf(options.run);
   if (options.out) await checkUnused(options.out);
-  Deno.env.set("CUDA_VISIBLE_DEVICES", "-1");
-  const { backend, kernels, threads } = await startBackend(REPORT);
-  const context = new Context({ ...options, threads }), cases: CaseResult[] = [];
+  const { backend, card, kernels, threads } = await startOn(options.gpu ?? false);
+  const context = new Context(options, { threads, cardPrecision: options.gpu ? card!.precision : null });
+  const cases: CaseResult[] = [];
   for (const name of names) {
     note(`Timing ${name}`);
-    cases.push({
-      name,
-      ratio: null,
-      ratioRange: null,
-      peer: null,
-      share: null,
-      ...await CASES[name](context),
-    });
+    cases.push(caseResult(name, await CASES[name](context)));
   }
   return {
     processor: cpus()[0]?.model.trim() ?? Deno.build.arch,
+    card: options.gpu ? card : null,
     threads,
     backend: `${backend} ${kernels ? "with" : "without"} fused kernels`,
     productGflops: context.productGflops,

@@ -1,4 +1,4 @@
-/** The programs that the benchmark times: ours, and each build of PyTorch that it may choose from. */
+/** The programs that the benchmark times: ours, and the two peers on each build of PyTorch. */
 import { join } from "node:path";
 import { SetupError } from "../../lib/support/errors.ts";
 import { condaEnvironment, findConda } from "../../lib/tensor/setup/conda.ts";
@@ -6,10 +6,18 @@ import { findTool, runTool } from "../../lib/tensor/setup/tools.ts";
 import { REPORT, warn } from "../cli/output.ts";
 import { INSTALLATION } from "../cli/paths.ts";
 
-/** A worker's command line, up to the path of its job. */
+/** A worker's command line, up to the path of its workload. */
 export interface Side {
   name: string;
   command: readonly string[];
+}
+
+/** A Python that has PyTorch. */
+export interface Build {
+  name: string;
+  python: string;
+  /** The field peer's BERT needs `transformers`. */
+  hasTransformers: boolean;
 }
 
 /** The command line that runs one of the kit's scripts in a new process. */
@@ -20,48 +28,54 @@ export function denoCommand(...path: string[]): string[] {
 export const OURS: Side = { name: "SCR Kit", command: denoCommand("bench", "ours.ts") };
 
 /** `-B` keeps Python from writing beside the script. */
-function pythonSide(name: string, python: string): Side {
-  return { name, command: [python, "-B", join(INSTALLATION, "experiments", "bench", "peer", "worker.py")] };
+export function peerSide(peer: "tuned" | "field", python: string): Side {
+  const worker = join(INSTALLATION, "experiments", "bench", "peer", "worker.py");
+  return { name: `the ${peer} peer`, command: [python, "-B", worker, peer] };
 }
 
-/** Which library multiplies matrices faster depends on the processor. PyPI's build uses MKL too. */
-const BUILDS = { mkl: "MKL", generic: "OpenBLAS" };
+/** conda-forge's builds. Which library multiplies faster depends on the processor. PyPI's build uses MKL too. */
+const CONDA_BUILDS = {
+  MKL: { name: "pytorch-mkl", pattern: "cpu_mkl*" },
+  OpenBLAS: { name: "pytorch-generic", pattern: "cpu_generic*" },
+  CUDA: { name: "pytorch-cuda", pattern: "cuda*" },
+};
 
-async function condaPeer([build, library]: [string, string]): Promise<Side> {
-  const packages = [`pytorch=2.*=cpu_${build}*`, "transformers>=4.45"];
-  const prefix = await condaEnvironment({
-    name: `pytorch-${build}`,
-    title: `PyTorch with ${library}`,
-    packages,
-  }, REPORT);
-  return pythonSide(
-    `conda-forge, ${library}`,
-    join(prefix, Deno.build.os === "windows" ? "python.exe" : "bin/python"),
-  );
+/** One of conda-forge's builds, with `transformers`. It is installed into the cache on first use. */
+export async function condaBuild(library: keyof typeof CONDA_BUILDS): Promise<Build> {
+  const { name, pattern } = CONDA_BUILDS[library];
+  const packages = [`pytorch=2.*=${pattern}`, "transformers>=4.45"];
+  const prefix = await condaEnvironment({ name, title: `PyTorch with ${library}`, packages }, REPORT);
+  const python = join(prefix, Deno.build.os === "windows" ? "python.exe" : "bin/python");
+  return { name: `conda-forge, ${library}`, python, hasTransformers: true };
 }
 
-async function ownPeer(python: string): Promise<Side> {
-  const path = findTool(python);
-  if (!path) throw new SetupError(`--python is ${python}, but there is no such program.`);
-  await runTool(path, ["-c", "import torch, transformers"], { minutes: 10 });
-  return pythonSide(python, path);
+async function ownBuild(name: string, onCard: boolean): Promise<Build> {
+  const python = findTool(name);
+  if (!python) throw new SetupError(`--python is ${name}, but there is no such program.`);
+  const run = (program: string): Promise<void> => runTool(python, ["-c", program], { minutes: 10 });
+  await run("import numpy, torch");
+  if (onCard) {
+    await run("import sys, torch; torch.cuda.is_available() or sys.exit('Its PyTorch sees no GPU.')");
+  }
+  const hasTransformers = await run("import transformers").then(() => true, () => false);
+  return { name, python, hasTransformers };
 }
 
-/** The user's Python, if one is named. Otherwise conda-forge's CPU builds, installed into the cache. */
-export async function setUpPeers(python?: string): Promise<Side[]> {
-  if (python) return [await ownPeer(python)];
-  const peers: Side[] = [];
-  for (const build of Object.entries(BUILDS)) {
+/** The user's Python, if one is named. Otherwise conda-forge's builds for the card or the processor. */
+export async function setUpBuilds(python: string | undefined, onCard: boolean): Promise<Build[]> {
+  if (python) return [await ownBuild(python, onCard)];
+  const builds: Build[] = [];
+  for (const library of onCard ? ["CUDA"] as const : ["MKL", "OpenBLAS"] as const) {
     try {
-      peers.push(await condaPeer(build));
+      builds.push(await condaBuild(library));
     } catch (error) {
       if (!(error instanceof SetupError)) throw error;
-      if (findConda()) warn(`PyTorch with ${build[1]} could not be installed. ${error.message}`);
+      if (findConda()) warn(`PyTorch with ${library} could not be installed. ${error.message}`);
     }
   }
-  if (peers.length > 0) return peers;
+  if (builds.length > 0) return builds;
   throw new SetupError(
     "PyTorch could not be set up. Put micromamba, mamba or conda on the PATH, " +
-      "or give --python a Python that has torch and transformers.",
+      "or give --python a Python that has torch and numpy.",
   );
 }

@@ -1,4 +1,5 @@
-"""PyTorch's worker. ../job.ts describes its jobs and replies."""
+"""PyTorch's worker: `worker.py tuned|field FILE`. ../workload.ts describes the file and the replies."""
+import importlib
 import json
 import os
 import sys
@@ -6,50 +7,9 @@ import time
 
 import torch
 
-import checkpoint
-from encoders import bert
-from solver import Solver, collate
-from training import descend, optimizer_for, plain_step, scr_step
 
-
-def solver_for(job):
-    solver = Solver(job["model"], job["config"])
-    if "checkpoint" in job:
-        checkpoint.load(solver, job["checkpoint"])
-    return solver
-
-
-def step(job):
-    config = job["config"]
-    train = {"single": plain_step, "shared": scr_step}[config["variant"]](solver_for(job).train(), config)
-    return lambda number: train(collate(job["batches"][number], job["model"]["encoder"]["vocabulary"]))
-
-
-def encoder(job):
-    module = bert(job["model"], job["config"]["encoderDropout"]).train()
-    optimizer = optimizer_for(module, job["config"])
-
-    def train(number):
-        tokens = collate(job["batches"][number], job["model"]["encoder"]["vocabulary"]).tokens
-        return descend(optimizer, module(tokens).last_hidden_state.square().mean())
-
-    return train
-
-
-def beam(job):
-    config, vocabulary = job["config"], job["model"]["encoder"]["vocabulary"]
-    solver = solver_for(job).eval()
-
-    @torch.inference_mode()
-    def decode(number):
-        problems = (collate([example], vocabulary) for example in job["batches"][number])
-        return [solver.search(problem, config["beamWidth"], config["maxNodes"]) for problem in problems]
-
-    return decode
-
-
-def product(job):
-    x = torch.randn(job["size"], job["size"])
+def product(workload, device):
+    x = torch.randn(workload["size"], workload["size"], device=device)
 
     def multiply(_):
         x @ x
@@ -58,13 +18,32 @@ def product(job):
     return multiply
 
 
-if __name__ == "__main__":
+def device_for(precision):
+    if precision is None:
+        return torch.device("cpu")
+    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = precision == "tf32"
+    return torch.device("cuda")
+
+
+def main(peer, path):
     torch.set_num_threads(int(os.environ["SCR_THREADS"]))
     torch.manual_seed(1)
-    with open(sys.argv[1], encoding="utf-8") as file:
-        job = json.load(file)
-    do_round = {"step": step, "encoder": encoder, "beam": beam, "product": product}[job["kind"]](job)
+    with open(path, encoding="utf-8") as file:
+        workload = json.load(file)
+    device, kind = device_for(workload["cardPrecision"]), workload["kind"]
+    prepare = product if kind == "product" else getattr(importlib.import_module(f"{peer}.rounds"), kind)
+    do_round = prepare(workload, device)
+    wait = torch.cuda.synchronize if device.type == "cuda" else lambda: None
     for line in sys.stdin:
+        wait()
         start = time.perf_counter()
         result = do_round(int(line))
-        print(json.dumps({"seconds": time.perf_counter() - start, "result": result}), flush=True)
+        wait()
+        reply = {"seconds": time.perf_counter() - start, "result": result}
+        if device.type == "cuda":
+            reply["peakCardBytes"] = torch.cuda.max_memory_reserved()
+        print(json.dumps(reply), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -31,6 +31,7 @@ def bert(model, dropout):
         vocab_size=shape["vocabulary"] + QUANTITY_ROWS[model["quantityEmbedding"]], hidden_size=shape["width"],
         num_hidden_layers=shape["layers"], num_attention_heads=shape["heads"], intermediate_size=shape["feedForward"],
         max_position_embeddings=shape["positions"], hidden_dropout_prob=dropout, attention_probs_dropout_prob=dropout,
+        type_vocab_size=shape["types"], layer_norm_eps=shape["epsilon"], pad_token_id=None,
     )
     return AutoModel.from_config(config, add_pooling_layer=False, attn_implementation="sdpa")
 
@@ -42,6 +43,6 @@ class Transformer(nn.Module):
         self.projection = nn.Linear(model["encoder"]["width"], model["hiddenSize"])
 
     def forward(self, tokens, lengths):
-        real = torch.arange(tokens.shape[1]) < lengths[:, None]
+        real = (torch.arange(tokens.shape[1]) < lengths[:, None]).to(tokens.device)
         h = self.projection(self.bert(tokens, attention_mask=real).last_hidden_state.relu())
         return h, h[:, 0]

@@ -2,7 +2,7 @@
 import torch
 from torch.func import functional_call
 
-from solver import IMPOSSIBLE
+from symbols import IMPOSSIBLE
 
 
 def optimizer_for(module, config):
@@ -21,7 +21,7 @@ def likelihood_loss(log_p, targets):
     nodes = [right for target in targets for right in target]
     wrong = torch.full(log_p.shape, IMPOSSIBLE)
     wrong[[i for i, right in enumerate(nodes) for _ in right], [symbol for right in nodes for symbol in right]] = 0
-    return -(log_p + wrong).logsumexp(1).mean()
+    return -(log_p + wrong.to(log_p.device)).logsumexp(1).mean()
 
 
 def plain_step(solver, config):
@@ -29,14 +29,9 @@ def plain_step(solver, config):
     return lambda batch: descend(optimizer, likelihood_loss(solver(batch), batch.targets))
 
 
-def scr_step(solver, config):
+def scr_step(solver, config, masks):
     optimizer = optimizer_for(solver, config)
-    matrices = {name: w for name, w in solver.named_parameters() if w.dim() == 2}
-    # Pruning is not timed. A sample gives the threshold, so that finding it does not add to the peak memory.
-    stride = sum(w.numel() for w in matrices.values()) // 10**6 | 1
-    sample = torch.cat([w.detach().flatten()[::stride] for w in matrices.values()]).abs()
-    threshold = sample.kthvalue(int(config["pruningRate"] * len(sample)) + 1).values
-    masks = {name: w.detach().abs() >= threshold for name, w in matrices.items()}
+    matrices = {name: w for name, w in solver.named_parameters() if name in masks}
 
     def subnetwork(batch):
         return functional_call(solver, {name: torch.where(masks[name], w, 0) for name, w in matrices.items()}, (batch,))

@@ -9,11 +9,8 @@ import torch
 from torch import nn
 from torch.nn.utils.rnn import pad_sequence
 
-from encoders import Recurrent, Transformer
-
-OPERATORS = 5
-QUANTITY = -1
-IMPOSSIBLE = -1e9
+from field.encoders import Recurrent, Transformer
+from symbols import IMPOSSIBLE, OPERATORS, QUANTITY
 
 Batch = namedtuple("Batch", "tokens lengths places counts targets")
 Memory = namedtuple("Memory", "h no_token u no_operand")
@@ -21,7 +18,7 @@ Memory = namedtuple("Memory", "h no_token u no_operand")
 Pending = namedtuple("Pending", "embedding g_right t_left above")
 
 
-def collate(examples, vocabulary):
+def collate(examples, vocabulary, device):
     tokens, places = [], []
     for example in examples:
         ids = torch.tensor(example["tokens"])
@@ -29,8 +26,8 @@ def collate(examples, vocabulary):
         ids[places[-1]] = vocabulary + torch.tensor(example["quantityRows"], dtype=torch.long)
         tokens.append(ids)
     sizes = lambda rows: torch.tensor([len(row) for row in rows])
-    return Batch(pad_sequence(tokens, batch_first=True), sizes(tokens), pad_sequence(places, batch_first=True),
-                 sizes(places), [example["target"] for example in examples])
+    padded = lambda rows: pad_sequence(rows, batch_first=True).to(device)
+    return Batch(padded(tokens), sizes(tokens), padded(places), sizes(places), [example["target"] for example in examples])
 
 
 class Gate(nn.Linear):
@@ -67,7 +64,7 @@ class Solver(nn.Module):
         h, roots = self.encoder(batch.tokens, batch.lengths)
         constants = self.constant.weight.expand(len(h), -1, -1)
         u = torch.cat([constants, h.gather(1, batch.places[..., None].expand(-1, -1, h.shape[2]))], dim=1)
-        beyond = lambda x, counts: torch.arange(x.shape[1]) >= counts[:, None]
+        beyond = lambda x, counts: (torch.arange(x.shape[1]) >= counts[:, None]).to(x.device)
         return Memory(h, beyond(h, batch.lengths), u, beyond(u, batch.counts + constants.shape[1])), roots
 
     def predict(self, memory, states):
@@ -94,7 +91,7 @@ class Solver(nn.Module):
         states = list(states)
         operators = [i for i, symbol in enumerate(symbols) if symbol is not None and symbol < OPERATORS]
         if operators:
-            e = self.operator(torch.tensor([symbols[i] for i in operators]))
+            e = self.operator(torch.tensor([symbols[i] for i in operators], device=q.device))
             x = self.D(torch.cat([q[operators], c[operators], e], dim=1))
             for i, embedding, g_left, g_right in zip(operators, e, self.childLeft(x), self.childRight(x)):
                 states[i] = (g_left, Pending(embedding, g_right, None, states[i][1]))
@@ -128,7 +125,7 @@ class Solver(nn.Module):
         states, beam, best = [(roots[0], None)], [([], 1, 0.0)], (None, -float("inf"))
         while True:
             log_p, q, c = self.predict(memory, states)
-            totals = log_p + torch.tensor([total for _, _, total in beam])[:, None]
+            totals = log_p + torch.tensor([total for _, _, total in beam], device=q.device)[:, None]
             for row, (symbols, unfilled, _) in enumerate(beam):
                 if len(symbols) + unfilled + 2 > max_nodes:
                     totals[row, :OPERATORS] = IMPOSSIBLE

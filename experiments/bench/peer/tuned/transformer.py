@@ -1,0 +1,55 @@
+"""BERT on the problems' tokens end to end. Only attention sees padding."""
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+from tuned.indices import ranges, upload
+from tuned.pointwise import dropout
+from tuned.weights import dense
+
+
+def attend(q, k, v, mask, rate):
+    """On the CPU, SDPA has no fused kernel with dropout, and falls back on these ops with a slower dropout."""
+    if q.is_cuda:
+        return F.scaled_dot_product_attention(q, k, v, mask, rate)
+    scores = (q * q.shape[-1] ** -0.5) @ k.mT
+    return dropout((scores if mask is None else scores.add_(mask)).softmax(-1), rate) @ v
+
+
+def hidden_states(w, shape, tokens, spans, rate):
+    device, (starts, lengths) = w["encoder.word"].device, spans
+    count, longest, heads, epsilon = len(lengths), int(lengths.max()), shape["heads"], shape["epsilon"]
+    problems, places = ranges(lengths)
+    is_real = np.arange(longest) < lengths[:, None]
+    padded_rows = np.where(is_real, starts[:, None] + np.arange(longest), 0)
+    ids, positions, rows, slots, is_real = upload(
+        device, tokens, places + shape["positionOffset"], padded_rows.ravel(), problems * longest + places, is_real.ravel())
+    has_padding = len(tokens) < count * longest
+    mask = torch.where(is_real.bool(), 0.0, -torch.inf).view(count, 1, 1, longest) if has_padding else None
+
+    def attention(qkv):
+        if has_padding:
+            qkv = qkv.index_select(0, rows)
+        q, k, v = (part.transpose(1, 2) for part in qkv.view(count, longest, 3, heads, -1).unbind(2))
+        mixed = attend(q, k, v, mask, rate).transpose(1, 2).reshape(count * longest, -1)
+        return mixed.index_select(0, slots) if has_padding else mixed
+
+    def norm(name, x):
+        return F.layer_norm(x, x.shape[1:], w[f"{name}.gain"], w[f"{name}.bias"], epsilon)
+
+    def residual(name, x, branch):
+        return norm(name, x + dropout(branch, rate))
+
+    x = F.embedding(ids, w["encoder.word"]) + w["encoder.type"][0] + F.embedding(positions, w["encoder.position"])
+    x = dropout(norm("encoder.norm", x), rate)
+    for layer in range(shape["layers"]):
+        name = f"encoder.layer{layer}"
+        x = residual(f"{name}.attentionNorm", x, dense(w, f"{name}.out", attention(dense(w, f"{name}.qkv", x))))
+        x = residual(f"{name}.outputNorm", x, dense(w, f"{name}.down", F.gelu(dense(w, f"{name}.up", x))))
+    return x
+
+
+def encode_transformer(w, shape, tokens, spans, rate):
+    """The state of each token, and each problem's root."""
+    h = dense(w, "encoder.projection", hidden_states(w, shape, tokens, spans, rate).relu())
+    return h, h.index_select(0, *upload(h.device, spans.starts))
