@@ -4,14 +4,18 @@ import type { Checkup } from "./cli/checkup.ts";
 import { aligned, printResult } from "./cli/output.ts";
 
 function describe(report: Checkup): string[] {
-  const { libtensorflow: library, tools, missing } = report;
+  const { card, libtensorflow: library, tools, missing } = report;
   return [
     ...aligned([
       ["backend", report.backend],
       ["device", report.device],
+      ...card ? [["card", card.name], ["driver", card.driver], ["precision", card.precision]] : [],
       ["threads", String(report.threads)],
-      ["fused kernels", report.kernels ? "yes" : report.device === "gpu" ? "not needed on a GPU" : "no"],
-      ["libtensorflow", library ? `${library.version ?? "prebuilt"}, from ${library.origin}` : "none"],
+      ["fused kernels", report.kernels ? "yes" : "no"],
+      report.cudaLibraries
+        ? ["libraries", report.cudaLibraries]
+        : ["libtensorflow", library ? `${library.version ?? "prebuilt"}, from ${library.origin}` : "none"],
+      ["training step", report.step],
       ...Object.entries(report.versions),
       ...Object.entries(tools).map(([name, path]) => [name, path ?? "none on the PATH"]),
       ["cache", report.cache],
@@ -21,9 +25,13 @@ function describe(report: Checkup): string[] {
   ];
 }
 
-export const doctor: Command = defineCommand("doctor", "Set up, then show what works and what is missing.", [
-  "",
-])
+export const doctor: Command = defineCommand(
+  "doctor",
+  "Set up, take a training step, then show what works and what is missing.",
+  [
+    "",
+  ],
+)
   .addOption(threadsFlag())
   .addOption(jsonFlag())
   .action(async (flags: { json?: boolean }) => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { fromCsv } from "../lib/support/csv.ts";
+import { ignoreUnless } from "../lib/support/testdata/needs.ts";
 import { Caller, problemFile } from "./testdata/caller.ts";
 
 const scoresOf = ({ problems, source, subnetwork }) => ({ problems, source, subnetwork });
@@ -49,7 +50,9 @@ Deno.test("a file is scored whole, unless the run trained on it", async () => {
   assert.match((await caller.run(["eval", "--run", "run"])).stderr, /has changed since the run/);
 });
 
-Deno.test("Ape210k gets its filtered score too", { ignore: !Deno.env.get("SCR_DATA") }, async () => {
+Deno.test("Ape210k gets its filtered score too", {
+  ignore: ignoreUnless(Deno.env.get("SCR_DATA"), "datasets"),
+}, async () => {
   using caller = new Caller();
   await caller.json([
     "train",

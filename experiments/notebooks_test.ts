@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { ignoreUnless } from "../lib/support/testdata/needs.ts";
 import { findConda } from "../lib/tensor/setup/conda.ts";
 import { INSTALLATION } from "./cli/paths.ts";
 import { kitNotebooks, readNotebook, sourceOf, withSettings } from "./notebooks/notebook.ts";
@@ -8,7 +9,7 @@ import { Caller } from "./testdata/caller.ts";
 
 const PATHS = await kitNotebooks();
 const PLOTLY = "application/vnd.plotly.v1+json";
-const ignore = findConda() === null;
+const ignore = ignoreUnless(findConda(), "conda");
 
 const codeOf = ({ cells }) => cells.filter(({ cell_type }) => cell_type === "code");
 const outputsOf = (notebook) => codeOf(notebook).flatMap(({ outputs }) => outputs);

@@ -9,15 +9,17 @@
 import { Command } from "commander";
 import { kitVersion } from "../lib/support/version.ts";
 import { ablate } from "./ablate.ts";
-import { bench } from "./bench.ts";
+import { bench } from "./bench/command.ts";
+import { checkGpu } from "./gpu/check_command.ts";
 import { runProgram } from "./cli/program.ts";
 import { crossValidate } from "./cross-validate.ts";
 import { data } from "./data.ts";
 import { doctor } from "./doctor.ts";
 import { evaluate } from "./eval.ts";
 import { exportResults } from "./export.ts";
-import { lab } from "./lab.ts";
-import { notebooks } from "./notebooks.ts";
+import { lab } from "./notebooks/lab_command.ts";
+import { notebooks } from "./notebooks/command.ts";
+import { pack } from "./gpu/pack_command.ts";
 import { quickstart } from "./quickstart.ts";
 import { solve } from "./solve.ts";
 import { sweepAlpha } from "./sweep-alpha.ts";
@@ -30,6 +32,8 @@ export const COMMANDS: readonly Command[] = [
   quickstart,
   test,
   doctor,
+  checkGpu,
+  pack,
   data,
   train,
   evaluate,

@@ -24,7 +24,7 @@ export const test: Command = defineCommand("test", "Set up, then run the tests."
   .option("--filter <text>", "run only the tests whose names hold this text")
   .option("--jobs <n>", "test files to run at a time", asCount, Math.min(navigator.hardwareConcurrency, 4))
   .action(async (paths: string[], { filter, jobs }: { filter?: string; jobs: number }) => {
-    const { describeTally, findTests, runTests } = await import("./cli/suite.ts");
+    const { describeSkips, describeTally, findTests, runTests } = await import("./cli/suite.ts");
     const { startBackend } = await import("../lib/tensor/backend.ts");
     const files = findTests(paths.length > 0 ? paths : [INSTALLATION]);
     if (files.length === 0) {
@@ -32,8 +32,11 @@ export const test: Command = defineCommand("test", "Set up, then run the tests."
         "There are no test files here. They come with a clone of the kit, beside the source.",
       );
     }
+    // Most tests compare exact results on the processor. SCR_BACKEND=cuda runs them on the card, in float32.
+    if (Deno.env.get("SCR_BACKEND") !== "cuda") Deno.env.set("CUDA_VISIBLE_DEVICES", "-1");
+    Deno.env.set("SCR_PRECISION", "float32");
     prepareEnvironment((await startBackend(REPORT)).backend);
-    const total = await runTests(files, jobs, filter);
-    print(describeTally(total));
+    const { total, skips } = await runTests(files, jobs, filter);
+    print([...describeSkips(skips), describeTally(total)].join("\n"));
     if (total.failed > 0) Deno.exitCode = 1;
   });

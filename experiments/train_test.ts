@@ -5,12 +5,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Random } from "../lib/support/random.ts";
 import { openSafetensors } from "../lib/tensor/files/safetensors.ts";
+import { ignoreUnless } from "../lib/support/testdata/needs.ts";
 import { Caller } from "./testdata/caller.ts";
 
 const SETTINGS = { preset: "smoke", epochs: 12, evalLimit: 2 };
 const TRAIN = ["train", "--preset", "smoke", "--epochs", "12", "--eval-limit", "2", "--out", "my run"];
 const KILLS = 4;
-const posixOnly = { ignore: Deno.build.os === "windows" };
+const posixOnly = { ignore: ignoreUnless(Deno.build.os !== "windows", "signals") };
 
 const digest = (data) => createHash("sha256").update(data).digest("hex");
 
@@ -68,7 +69,12 @@ Deno.test("Ctrl-C and SIGTERM save, and the command that they print resumes", po
 
   const second = await stop(caller, "SIGTERM", { task: true });
   assert.equal(second.code, 143, second.said);
-  assert.match(second.said, /Resuming after batch [1-9].*To resume: deno task --config \S+ train /s);
+  // The message repeats the way in which the tests were started.
+  const npx = Deno.env.get("npm_command") === "exec" ? "npx " : "";
+  assert.match(
+    second.said,
+    new RegExp(`Resuming after batch [1-9].*To resume: ${npx}deno task --config .+ train `, "s"),
+  );
   await assertFinishesAlike(caller);
 });
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { resolveConfig, type Settings } from "../../lib/config/settings.ts";
 import { writeMiniatureEncoder } from "../../lib/model/encoders/pretrained/miniature.ts";
 import { CHECKPOINT } from "../../lib/store/folder.ts";
+import { ignoreUnless } from "../../lib/support/testdata/needs.ts";
 import { scratchFolder } from "../../lib/support/testdata/scratch.ts";
 import { assertClose } from "../../lib/tensor/testing.ts";
 import { loadSplits } from "../../lib/training/splits.ts";
@@ -34,7 +35,7 @@ async function resultsOf<T>(workload: BatchWorkload): Promise<T[][]> {
 for (const encoder of ["recurrent", "BERT"]) {
   Deno.test(
     `with the ${encoder} encoder, both peers have our losses and our trees`,
-    { ignore: !hasPython },
+    { ignore: ignoreUnless(hasPython, "python") },
     async () => {
       using folder = scratchFolder();
       const dataset = await loadSplits(resolveConfig({ ...SETTINGS, evalLimit: 64 }));

@@ -1,7 +1,7 @@
 import { cpus } from "node:os";
 import { SetupError } from "../../lib/support/errors.ts";
 import { type Backend, startBackend } from "../../lib/tensor/backend.ts";
-import type { CaseName } from "../bench.ts";
+import type { CaseName } from "./command.ts";
 import { note, REPORT } from "../cli/output.ts";
 import { checkUnused, cpuRun, prepare, solve } from "./alone.ts";
 import { beam, cpuStep, encoderStep, gtsStep, paperStep } from "./compared.ts";

@@ -2,15 +2,19 @@
 import { version } from "@tensorflow/tfjs";
 import { join } from "node:path";
 import { SOURCES } from "../../lib/data/named/sources.ts";
+import { messageOf, SetupError } from "../../lib/support/errors.ts";
 import { cachePath, exists } from "../../lib/support/files.ts";
 import { kitVersion } from "../../lib/support/version.ts";
 import { type Backend, startBackend } from "../../lib/tensor/backend.ts";
 import { findCompiler } from "../../lib/tensor/setup/compiler.ts";
 import { findConda } from "../../lib/tensor/setup/conda.ts";
+import { train } from "../../lib/training/train.ts";
 import { note } from "./output.ts";
 import { commandLine } from "./paths.ts";
 
 export interface Checkup extends Omit<Backend, "warnings"> {
+  /** A step that fails is an error. */
+  step: "ok";
   versions: Record<string, string>;
   tools: Record<string, string | null>;
   cache: string;
@@ -35,8 +39,32 @@ async function isHere(file: string): Promise<boolean> {
   return !!mirror && await exists(join(mirror, file)) || await exists(cachePath("data", file));
 }
 
+/** A backend can load and still lack a library that its ops need, so only real work shows that it is sound. */
+async function takeStep({ backend, device }: Pick<Backend, "backend" | "device">): Promise<"ok"> {
+  const out = await Deno.makeTempDir({ prefix: "scr-doctor-" });
+  try {
+    const { history } = await train({ preset: "smoke", epochs: 1, limit: 8, batchSize: 8, evalLimit: 1 }, {
+      out,
+    });
+    if (history.length === 0) throw new Error("Its loss was not finite.");
+    return "ok";
+  } catch (error) {
+    const remedy = device === "gpu" ? " CUDA_VISIBLE_DEVICES=-1 chooses the processor." : "";
+    throw new SetupError(`A training step failed on the ${backend} backend. ${messageOf(error)}${remedy}`, {
+      cause: error,
+    });
+  } finally {
+    await Deno.remove(out, { recursive: true });
+  }
+}
+
+export function versions(): Record<string, string> {
+  return { "SCR Kit": kitVersion(), "Deno": Deno.version.deno, "TensorFlow.js": version.tfjs };
+}
+
 export async function checkUp(): Promise<Checkup> {
   const { warnings: missing, ...backend } = await startBackend({ onStatus: note });
+  const step = await takeStep(backend);
   const tools = { conda: findConda(), compiler: findCompiler() };
   if (backend.backend === "wasm" && missing.length === 0) {
     missing.push("Native TensorFlow, because SCR_BACKEND is wasm. Unset it to train faster.");
@@ -61,6 +89,5 @@ export async function checkUp(): Promise<Checkup> {
     );
   }
 
-  const versions = { "SCR Kit": kitVersion(), "Deno": Deno.version.deno, "TensorFlow.js": version.tfjs };
-  return { ...backend, versions, tools, cache: cachePath(), datasets, missing };
+  return { ...backend, step, versions: versions(), tools, cache: cachePath(), datasets, missing };
 }

@@ -6,13 +6,20 @@ import { readdirSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { InputError } from "../../lib/support/errors.ts";
-import { duration, print } from "./output.ts";
+import { counted, duration, print } from "./output.ts";
 import { INSTALLATION } from "./paths.ts";
 
 export interface Tally {
   passed: number;
   failed: number;
   ignored: number;
+}
+
+/** A file in which some tests did not run, and why, in the words of lib/support/testdata/needs.ts. */
+export interface Skip {
+  file: string;
+  ignored: number;
+  reason: string;
 }
 
 /** The test files at or below `paths`. */
@@ -39,7 +46,20 @@ export function describeTally({ passed, failed, ignored }: Tally): string {
   return `${passed} passed, ${failed} failed${ignored > 0 ? `, ${ignored} ignored` : ""}`;
 }
 
-async function runFile(file: string, filter: string | undefined): Promise<Tally> {
+function reasonIn(output: string): string {
+  const wants = new Set(output.match(/(?<=^Skipped for want of ).*/gm));
+  return wants.size > 0 ? `for want of ${[...wants].join(" Or of ")}` : "by their own choice.";
+}
+
+export function describeSkips(skips: readonly Skip[]): string[] {
+  return [...Map.groupBy(skips, ({ reason }) => reason)].flatMap(([reason, group]) => [
+    "",
+    `${counted(group.reduce((sum, { ignored }) => sum + ignored, 0), "test")} did not run, ${reason}`,
+    ...group.map(({ file }) => `  ${file}`),
+  ]).concat(skips.length > 0 ? [""] : []);
+}
+
+async function runFile(file: string, filter: string | undefined): Promise<Tally & Skip> {
   const start = performance.now();
   const { stdout, stderr, success, signal } = await new Deno.Command(Deno.execPath(), {
     args: ["test", "--allow-all", "--no-check", ...filter ? [`--filter=${filter}`] : [], file],
@@ -56,17 +76,23 @@ async function runFile(file: string, filter: string | undefined): Promise<Tally>
     }; ${time})`,
   );
   if (tally.failed) print(stripVTControlCharacters(`${out}${errors}${signal ? `Ended by ${signal}.` : ""}`));
-  return tally;
+  return { ...tally, file: relative(INSTALLATION, file), reason: reasonIn(out) };
 }
 
-export async function runTests(files: readonly string[], jobs: number, filter?: string): Promise<Tally> {
+export async function runTests(
+  files: readonly string[],
+  jobs: number,
+  filter?: string,
+): Promise<{ total: Tally; skips: Skip[] }> {
   const total: Tally = { passed: 0, failed: 0, ignored: 0 };
+  const skips: Skip[] = [];
   const queue = files.values();
   await Promise.all(Array.from({ length: jobs }, async () => {
     for (const file of queue) {
       const tally = await runFile(file, filter);
       for (const key of ["passed", "failed", "ignored"] as const) total[key] += tally[key];
+      if (tally.ignored > 0) skips.push(tally);
     }
   }));
-  return total;
+  return { total, skips };
 }

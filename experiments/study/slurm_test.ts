@@ -2,13 +2,14 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { tryLock } from "../../lib/support/lock.ts";
+import { ignoreUnless } from "../../lib/support/testdata/needs.ts";
 import { Caller } from "../testdata/caller.ts";
 import { Cluster, hasSlurm, until } from "./testdata/cluster.ts";
 
 const SWEEP = ["sweep-alpha", "--preset", "smoke", "--values", "0.005,0.05", "--threads", "1"];
 const read = (...parts) => existsSync(join(...parts)) ? readFileSync(join(...parts), "utf8") : "";
 
-Deno.test({ name: "on a Slurm cluster", ignore: !hasSlurm }, async (test) => {
+Deno.test({ name: "on a Slurm cluster", ignore: ignoreUnless(hasSlurm, "slurm") }, async (test) => {
   using caller = new Caller();
   await using cluster = await Cluster.start();
   const options = { env: cluster.env };

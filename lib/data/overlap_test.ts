@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { ignoreUnless } from "../support/testdata/needs.ts";
 import { loadDataset, loadProblems } from "./datasets.ts";
 import { fingerprintsOf, problemFingerprint, splitByOverlap } from "./overlap.ts";
 
@@ -27,7 +28,7 @@ const folder = join(Deno.env.get("SCR_DATA") ?? "", "field");
 
 Deno.test(
   "other groups' files are found in the named datasets",
-  { ignore: !existsSync(folder) },
+  { ignore: ignoreUnless(existsSync(folder), "fieldFiles") },
   async () => {
     const seen = async (file: string, known: readonly { text: string }[]) =>
       splitByOverlap(await loadProblems(join(folder, file)), fingerprintsOf(known)).seen.length;

@@ -5,6 +5,7 @@ import { layoutOf, type Model } from "../model/model.ts";
 import { initialValues, type Layout, type Weights } from "../model/weights.ts";
 import { seedOf } from "../support/random.ts";
 import { masked } from "../tensor/ops/mask.ts";
+import { retain } from "../tensor/tape.ts";
 import { disposeAll, put, type Tensors, upload } from "../tensor/tensors.ts";
 import type { Config } from "../config/config.ts";
 import { type NetworkName, type Variant, VARIANTS } from "./variants.ts";
@@ -97,6 +98,21 @@ export class Networks implements Disposable {
     if (!this.variant.overwrites || network !== "subnetwork") return;
     const weights = this.weights.source;
     for (const [name, mask] of this.mask) put(weights, name, masked(weights.get(name)!, mask));
+  }
+
+  /** Takes a step. If it fails, what `beforePass` overwrote is put back, so that it can be taken again. */
+  async undoingOnFailure<T>(step: () => Promise<T>): Promise<T> {
+    const { source } = this.weights;
+    const names = this.variant.overwrites ? [...this.mask.keys()] : [];
+    const before = names.map((name) => retain(source.get(name)!));
+    try {
+      return await step();
+    } catch (error) {
+      names.forEach((name, i) => put(source, name, retain(before[i])));
+      throw error;
+    } finally {
+      for (const weight of before) weight.dispose();
+    }
   }
 
   replaceMask(mask: Tensors): void {

@@ -75,7 +75,7 @@ export async function trainStep(
   /** A step that runs out of the GPU's memory has updated nothing, so it is taken again in smaller parts. */
   async function stepThatFits(student: NetworkName, peer: NetworkName): Promise<Losses> {
     try {
-      return await step(student, peer);
+      return await networks.undoingOnFailure(() => step(student, peer));
     } catch (error) {
       const size = Math.min(learner.microBatchSize, B);
       if (!(error instanceof OutOfDeviceMemory) || size === 1) throw error;

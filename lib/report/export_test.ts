@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { planTables } from "../study/plans.ts";
 import { madeUp, scratch, store } from "../study/testdata/made_up.ts";
 import { fromCsv } from "../support/csv.ts";
+import { ignoreUnless } from "../support/testdata/needs.ts";
 import { findBrowser } from "./render/picture.ts";
 import { buildReport, exportReport } from "./report.ts";
 
@@ -59,7 +60,7 @@ Deno.test("a user's text is neither markup nor a formula in a plot", async () =>
 
 const hasLatex = spawnSync("kpsewhich", ["booktabs.sty"]).status === 0;
 
-Deno.test({ name: "the LaTeX compiles", ignore: !hasLatex }, async () => {
+Deno.test({ name: "the LaTeX compiles", ignore: ignoreUnless(hasLatex, "latex") }, async () => {
   using folder = scratch();
   await Deno.writeTextFile(join(folder.path, "tables.tex"), files["tables.tex"]);
   const args = ["-interaction=nonstopmode", "-halt-on-error", "tables.tex"];
@@ -67,14 +68,17 @@ Deno.test({ name: "the LaTeX compiles", ignore: !hasLatex }, async () => {
   assert(success, new TextDecoder().decode(stdout));
 });
 
-Deno.test({ name: "plots are drawn as PNG on request", ignore: !findBrowser() }, async () => {
-  using folder = scratch();
-  await store([madeUp({})], folder.path);
-  const path = (await exportReport(folder.path, { plots: true })).at(-1);
-  assert.equal(path, join(folder.path, "plots", "curves.png"));
-  const png = new DataView((await Deno.readFile(path)).buffer);
-  assert.deepEqual([0, 16, 20].map((offset) => png.getUint32(offset)), [0x89504e47, 860, 440]);
-});
+Deno.test(
+  { name: "plots are drawn as PNG on request", ignore: ignoreUnless(findBrowser(), "browser") },
+  async () => {
+    using folder = scratch();
+    await store([madeUp({})], folder.path);
+    const path = (await exportReport(folder.path, { plots: true })).at(-1);
+    assert.equal(path, join(folder.path, "plots", "curves.png"));
+    const png = new DataView((await Deno.readFile(path)).buffer);
+    assert.deepEqual([0, 16, 20].map((offset) => png.getUint32(offset)), [0x89504e47, 860, 440]);
+  },
+);
 
 Deno.test("with no browser the plots are refused, and the tables are still written", async () => {
   using folder = scratch();

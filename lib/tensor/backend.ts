@@ -1,10 +1,11 @@
 /** Chooses, sets up and starts the backend that all tensors live on. docs/setup.md describes the routes. */
-import { InputError, KitError, messageOf, SetupError } from "../support/errors.ts";
+import { InputError, KitError, SetupError } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
-import { buildKernels } from "./backends/tensorflow/build_kernels.ts";
-import { wantsCuda } from "./setup/machine.ts";
-import type { Reporter } from "./setup/reporter.ts";
+import { KernelMismatch, NoCard, openDriver } from "./backends/cuda/driver.ts";
 import { install, type Installation, useNamedFolder } from "./backends/tensorflow/routes.ts";
+import { startTensorFlow } from "./backends/tensorflow/start.ts";
+import { cudaOverride, wantsCuda } from "./setup/machine.ts";
+import type { Reporter } from "./setup/reporter.ts";
 
 /** An NVIDIA card, as the `cuda` backend uses it. */
 export interface Card {
@@ -26,6 +27,8 @@ export interface Backend {
   threads: number;
   /** Where libtensorflow came from and its version, if known. Null on the other backends. */
   libtensorflow: { origin: string; version: string | null } | null;
+  /** Which NVRTC and cuBLAS the `cuda` backend uses. Null on the others. */
+  cudaLibraries: string | null;
   /** What set-up had to do without, and how to get it. */
   warnings: string[];
 }
@@ -43,7 +46,9 @@ function choiceOf<T extends string>(variable: string, choices: readonly T[]): T 
   if (!value) return null;
   if (choices.includes(value as T)) return value as T;
   throw new InputError(
-    `${variable} is "${value}", but must be ${choices.join(" or ")}.${didYouMean(value, choices)}`,
+    `${variable} is "${value}", but must be ${
+      new Intl.ListFormat("en-GB", { type: "disjunction" }).format(choices)
+    }.${didYouMean(value, choices)}`,
   );
 }
 
@@ -55,34 +60,55 @@ function threadCount(given: number | undefined): number {
   throw new InputError(`${name} is "${value}", but must be a whole number from 1 to 1024.`);
 }
 
-/** The kernels only save time, so the kit goes on without them. */
-async function kernelsFor({ library, origin }: Installation, reporter: Reporter): Promise<string | null> {
-  const isWanted = choiceOf("SCR_KERNELS", ["on", "off"]) !== "off" && origin !== "conda-forge (CUDA)";
-  if (!isWanted || !library) return null;
+/** The backend that `SCR_BACKEND` insists on, if it does. */
+export function backendAskedFor(): Backend["backend"] | null {
+  return choiceOf("SCR_BACKEND", ["cuda", "tensorflow", "wasm"]);
+}
+
+/** The card, or null where the kit is to run on the processor. Unless `isRequired`, having no card is no fault. */
+async function findCard(
+  isRequired: boolean,
+  hasKernels: boolean,
+  reporter: Reporter,
+): Promise<Pick<Backend, "card" | "cudaLibraries"> | null> {
+  const precision = choiceOf("SCR_PRECISION", ["tf32", "float32"]);
+  const override = cudaOverride();
   try {
-    return await buildKernels(library, reporter);
+    const driver = openDriver();
+    return await (await import("./backends/cuda/start.ts")).startCuda(driver, {
+      ...reporter,
+      precision,
+      hasKernels,
+    });
   } catch (error) {
-    reporter.onWarning?.(
-      `The fused CPU kernels could not be built, so training is slower. ${messageOf(error)}\n` +
-        `Set CXX to a C++17 compiler, or SCR_KERNELS=off to stop trying.`,
-    );
+    if (isRequired || !(error instanceof SetupError) || error instanceof KernelMismatch) throw error;
+    if (!(error instanceof NoCard)) {
+      reporter.onWarning?.(
+        `The GPU cannot be used, so the kit runs on the CPU. ${error.message}\n` +
+          `Mend that and run the command again, or set CUDA_VISIBLE_DEVICES=-1 to stop trying.`,
+      );
+    } else if (override) {
+      await (await import("./backends/cuda/libraries.ts")).installForOtherNodes(override, reporter);
+    }
     return null;
   }
 }
 
 /** Native TensorFlow, or null where the kit is to run on WASM. */
-async function findNative(reporter: Reporter): Promise<Installation | null> {
-  const wanted = choiceOf("SCR_BACKEND", ["tensorflow", "wasm"]);
-  if (wanted === "wasm") return null;
+async function findNative(
+  isRequired: boolean,
+  wantsGpu: boolean,
+  reporter: Reporter,
+): Promise<Installation | null> {
   choiceOf("SCR_INSTALLER", ["on", "off"]);
   const named = Deno.env.get("SCR_LIBTENSORFLOW");
   if (named) return useNamedFolder(named, reporter);
   try {
-    return await install(reporter);
+    return await install(reporter, wantsGpu);
   } catch (error) {
     if (!(error instanceof KitError)) throw error;
     const why = `Native TensorFlow could not be set up.\n${error.message}\n`;
-    if (wanted === "tensorflow") throw new SetupError(why + HOW_TO_MEND, { cause: error });
+    if (isRequired) throw new SetupError(why + HOW_TO_MEND, { cause: error });
     reporter.onWarning?.(
       `${why}The kit runs on WebAssembly instead, which trains over ten times more slowly. ${HOW_TO_MEND} ` +
         `SCR_BACKEND=wasm stays on WebAssembly without this message.`,
@@ -91,8 +117,17 @@ async function findNative(reporter: Reporter): Promise<Installation | null> {
   }
 }
 
+/** Whether a card, if there is one, is to be used by the `cuda` backend. */
+export function prefersCuda(): boolean {
+  const asked = backendAskedFor();
+  if (asked) return asked === "cuda";
+  return !Deno.env.get("SCR_LIBTENSORFLOW") && Deno.env.get("CONDA_OVERRIDE_CUDA") !== "";
+}
+
 async function start(options: BackendOptions): Promise<Backend> {
   const threads = threadCount(options.threads);
+  const asked = backendAskedFor();
+  const hasKernels = choiceOf("SCR_KERNELS", ["on", "off"]) !== "off";
   const warnings: string[] = [];
   const reporter: Reporter = {
     onStatus: options.onStatus,
@@ -101,41 +136,19 @@ async function start(options: BackendOptions): Promise<Backend> {
       options.onWarning?.(message);
     },
   };
+  const common = { card: null, threads, libtensorflow: null, cudaLibraries: null, warnings };
 
-  const native = await findNative(reporter);
-  if (!native) {
-    await (await import("./backends/wasm.ts")).loadWasm();
-    return {
-      backend: "wasm",
-      device: "cpu",
-      card: null,
-      kernels: false,
-      threads: 1,
-      libtensorflow: null,
-      warnings,
-    };
+  const cuda = prefersCuda() && await findCard(asked === "cuda", hasKernels, reporter);
+  if (cuda) return { backend: "cuda", device: "gpu", kernels: hasKernels, ...common, ...cuda };
+
+  const wantsGpu = !prefersCuda() && await wantsCuda();
+  const native = asked !== "wasm" && await findNative(asked === "tensorflow", wantsGpu, reporter);
+  if (native) {
+    const started = await startTensorFlow(native, { ...reporter, threads, hasKernels, wantsGpu });
+    return { backend: "tensorflow", ...common, ...started };
   }
-  const { binding, wraps, origin, library } = native;
-  const files = { binding, wraps, threads, kernels: await kernelsFor(native, reporter) };
-  const { gpu, kernels } = await (await import("./backends/tensorflow/native.ts")).loadNative(files);
-  if (kernels) await import("./backends/tensorflow/fused.ts");
-  if (!gpu && origin !== "conda-forge" && await wantsCuda()) {
-    reporter.onWarning?.(
-      `The libtensorflow from ${origin} sees no GPU, so the kit runs on the CPU. It needs a CUDA build that ` +
-        `suits the card and its driver: TF_CPP_MIN_LOG_LEVEL=0 shows what it lacks. ` +
-        `CUDA_VISIBLE_DEVICES=-1 chooses the CPU.`,
-    );
-  }
-  const libtensorflow = { origin, version: library?.version ?? null };
-  return {
-    backend: "tensorflow",
-    device: gpu ? "gpu" : "cpu",
-    card: null,
-    kernels,
-    threads,
-    libtensorflow,
-    warnings,
-  };
+  await (await import("./backends/wasm.ts")).loadWasm();
+  return { backend: "wasm", device: "cpu", kernels: false, ...common, threads: 1 };
 }
 
 let started: Promise<Backend> | undefined;

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { basename, dirname, join } from "node:path";
+import { ignoreUnless } from "../support/testdata/needs.ts";
 import { Machine, real } from "./setup/testdata/machine.ts";
 
-const needsNative = { ignore: !real };
+const needsNative = { ignore: ignoreUnless(real, "tensorflow") };
 
 /** A conda that hands out the real library, and a compiler that hands out the real binding. */
 function addTools(machine, { conda = "micromamba", before = "" } = {}) {
@@ -91,14 +92,15 @@ Deno.test("two first starts install once, and a warm start needs no tool", needs
 });
 
 Deno.test(
-  "for a GPU it asks for the CUDA build, and warns if it must use the CPU's",
+  "with SCR_BACKEND=tensorflow a GPU gets the CUDA build and all that it loads, or else a warning",
   needsNative,
   async () => {
     await using machine = new Machine();
     addTools(machine, {
       before: `case "$*" in *"'cuda"*) echo "error: nothing provides __cuda"; exit 1;; esac`,
     });
-    const { libtensorflow, warnings } = await machine.start({ CONDA_OVERRIDE_CUDA: "12.6" });
+    const forGpu = { SCR_BACKEND: "tensorflow", CONDA_OVERRIDE_CUDA: "12.6" };
+    const { libtensorflow, warnings } = await machine.start(forGpu);
     assert.deepEqual(machine.calls("micromamba").map((call) => call.match(/build='(\w+)/)[1]), [
       "cuda",
       "cpu",
@@ -107,9 +109,16 @@ Deno.test(
     assert.match(warnings[0], /runs on the CPU.*nothing provides __cuda/s);
 
     addTools(machine);
-    const mended = await machine.start({ CONDA_OVERRIDE_CUDA: "12.6" });
+    const mended = await machine.start(forGpu);
     assert.deepEqual([mended.libtensorflow.origin, mended.device], ["conda-forge (CUDA)", "cpu"]);
     assert.match(mended.warnings[0], /sees no GPU/);
+    const asked = machine.calls("micromamba").at(-1).split(" ");
+    const loaded =
+      "cudart cupti nvtx nvrtc cublas cufft curand cusolver cusparse nvjitlink cudnn nccl nvcc-tools";
+    for (const name of loaded.split(" ")) assert.ok(asked.some((word) => word.endsWith(name)), name);
+    assert.match(mended.xlaFlags, /^--xla_gpu_cuda_data_dir=".*libtensorflow-cuda.*env"$/);
+    const own = "--xla_gpu_cuda_data_dir=/opt/cuda";
+    assert.equal((await machine.start({ ...forGpu, XLA_FLAGS: own })).xlaFlags, own);
   },
 );
 

@@ -159,7 +159,8 @@ for (const [name, microBatchSize] of CASES) {
     for (const owner of networks.owners) {
       const [ours, theirs] = [download(networks.weights[owner]), await readGroup(file, `final/${owner}`)];
       blankUnsteady(ours, theirs);
-      assertSame(ours, theirs, 1e-5, `the ${owner}'s`);
+      // Adam scales a small gradient's rounding error up, and each backend sums in its own order.
+      assertSame(ours, theirs, 5e-5, `the ${owner}'s`);
     }
   });
 }

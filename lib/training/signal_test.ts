@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { ignoreUnless } from "../support/testdata/needs.ts";
 import { train } from "./train.ts";
 
-Deno.test("a signal is heard within a batch or two", { ignore: Deno.build.os === "windows" }, async () => {
+Deno.test("a signal is heard within a batch or two", {
+  ignore: ignoreUnless(Deno.build.os !== "windows", "signals"),
+}, async () => {
   const out = await Deno.makeTempDir();
   const controller = new AbortController();
   const abort = () => controller.abort();

@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync, zipSync } from "fflate";
+import { ignoreUnless } from "../../support/testdata/needs.ts";
 import { audit, toJsonLines } from "../audit.ts";
 import type { Problem } from "../problem.ts";
 import { parseProblems, type ReadOptions, readProblems } from "./read.ts";
@@ -54,12 +55,16 @@ const PUBLISHED = {
 
 for (const [file, expected] of Object.entries(PUBLISHED)) {
   const path = join(Deno.env.get("SCR_DATA") ?? "", "field", file);
-  Deno.test(`${file} is read as it is published`, { ignore: !existsSync(path) }, async () => {
-    const { problems } = await readProblems(path);
-    const count = (key: "answer" | "expression") =>
-      problems.filter((problem) => problem[key] !== null).length;
-    assert.deepEqual([problems.length, count("answer"), count("expression")], expected);
-  });
+  Deno.test(
+    `${file} is read as it is published`,
+    { ignore: ignoreUnless(existsSync(path), "fieldFiles") },
+    async () => {
+      const { problems } = await readProblems(path);
+      const count = (key: "answer" | "expression") =>
+        problems.filter((problem) => problem[key] !== null).length;
+      assert.deepEqual([problems.length, count("answer"), count("expression")], expected);
+    },
+  );
 }
 
 Deno.test("Parquet gives the problems of the same table as CSV, and its other columns as tags", async () => {

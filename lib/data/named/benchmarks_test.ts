@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { ignoreUnless } from "../../support/testdata/needs.ts";
 import { audit, toJsonLines } from "../audit.ts";
 import { loadDataset, loadProblems } from "../datasets.ts";
 import { parseProblems } from "../files/read.ts";
@@ -11,8 +12,9 @@ import { chooseConstants } from "../target.ts";
 import { SOURCES } from "./sources.ts";
 
 const folder = Deno.env.get("SCR_DATA") ?? "";
-const ignore = folder === "" ||
-  Object.keys(SOURCES).some((file) => !file.endsWith("train.ape.json") && !existsSync(join(folder, file)));
+const hasAll = folder !== "" &&
+  Object.keys(SOURCES).every((file) => file.endsWith("train.ape.json") || existsSync(join(folder, file)));
+const ignore = ignoreUnless(hasAll, "datasets");
 const options = { ignore, permissions: { net: false, read: true, env: true, sys: true } };
 const ids = (records: readonly Pick<Problem, "id">[]) => records.map(({ id }) => id);
 

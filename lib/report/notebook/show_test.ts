@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readStatement } from "../../data/statement.ts";
 import { parseExpression } from "../../expression/parse.ts";
 import { InputError } from "../../support/errors.ts";
+import { ignoreUnless } from "../../support/testdata/needs.ts";
 import { countsPlot, maskPlot, similarities } from "./charts.ts";
 import { lossPoints, thinned } from "./curves.ts";
 import { toFrame } from "./frame.ts";
@@ -70,12 +71,16 @@ Deno.test("the live curve spans whole decades and the whole run", () => {
   assert.doesNotMatch(sketch([], 1).html, /NaN|Infinity/);
 });
 
-Deno.test("a picture is a PNG of the figure's size", { ignore: !findBrowser() }, async () => {
-  const layout = { width: 300, height: 200, title: { text: "</script>" } };
-  const png = Uint8Array.fromBase64(await pictureOf({ data: [{ y: [1, 2] }], layout }));
-  const header = new DataView(png.buffer);
-  assert.deepEqual([0, 16, 20].map((at) => header.getUint32(at)), [0x89504e47, 300, 200]);
-});
+Deno.test(
+  "a picture is a PNG of the figure's size",
+  { ignore: ignoreUnless(findBrowser(), "browser") },
+  async () => {
+    const layout = { width: 300, height: 200, title: { text: "</script>" } };
+    const png = Uint8Array.fromBase64(await pictureOf({ data: [{ y: [1, 2] }], layout }));
+    const header = new DataView(png.buffer);
+    assert.deepEqual([0, 16, 20].map((at) => header.getUint32(at)), [0x89504e47, 300, 200]);
+  },
+);
 
 Deno.test("show says so outside a notebook, and suggests a name that the report has", async () => {
   await assert.rejects(async () => await show.table([]), InputError);

@@ -1,6 +1,7 @@
 /** How long runs will take: a count of their arithmetic, corrected by the times of like runs where there are any. */
 import type { Config } from "../../config/config.ts";
 import type { RunRecord } from "../../store/record.ts";
+import { backendAskedFor } from "../../tensor/backend.ts";
 import type { Hardware } from "./hardware.ts";
 
 /** A typical problem, and a base-size transformer. */
@@ -40,7 +41,7 @@ export function estimateRun(
   { threads, gpus }: Hardware,
   finished: readonly RunRecord[],
 ): { seconds: number; measured: boolean } {
-  const backend = Deno.env.get("SCR_BACKEND") === "wasm" ? "wasm" : "tensorflow";
+  const backend = backendAskedFor() ?? (gpus.length > 0 ? "cuda" : "tensorflow");
   const device = gpus.length > 0 && backend !== "wasm" ? "gpu" : "cpu";
   const like = finished.filter((run) =>
     run.status === "ok" && run.environment.device === device && run.environment.backend === backend &&

@@ -39,7 +39,7 @@ function errorOf(end: JobEnd): Error {
 
 /** What `runPlan` would do and how long it would take. It trains nothing. */
 export async function inspectPlan(plan: Plan, options: PlanOptions = {}): Promise<Schedule> {
-  return schedule(plan, options.out ?? DEFAULT_OUT, await localHardware(options.jobs ?? 1), options);
+  return await schedule(plan, options.out ?? DEFAULT_OUT, localHardware(options.jobs ?? 1), options);
 }
 
 /**
@@ -63,7 +63,7 @@ export async function runPlan(plan: Plan, options: PlanOptions = {}): Promise<Pl
   }
   onEvent?.({ kind: "schedule", schedule: planned });
 
-  const hardware = await localHardware(jobs ?? 1);
+  const hardware = localHardware(jobs ?? 1);
   const attempt = (run: PlannedRun, job: number): Promise<JobEnd> => {
     const shared = {
       signal,

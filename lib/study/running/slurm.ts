@@ -34,11 +34,13 @@ export interface Submission {
 
 const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
+/** A node shows its GPUs even to a job that was given none, unless the cluster confines its jobs. */
+const HIDE_OTHERS_GPUS = `[ -n "$SLURM_JOB_GPUS$SLURM_GPUS_ON_NODE" ] || export CUDA_VISIBLE_DEVICES=-1`;
+
 /** `exec` makes the command the batch process itself, to which Slurm sends its signals. */
-function script(threads: number, command: readonly string[], rest = ""): string {
-  return `#!/bin/sh\nexport SCR_THREADS=${threads} NO_COLOR=1\nexec ${
-    command.map(quoted).join(" ")
-  }${rest}\n`;
+export function script(threads: number, command: readonly string[], rest = ""): string {
+  const lines = ["#!/bin/sh", `export SCR_THREADS=${threads} NO_COLOR=1`, HIDE_OTHERS_GPUS];
+  return [...lines, `exec ${command.map(quoted).join(" ")}${rest}`, ""].join("\n");
 }
 
 /** The options of `sbatch` for the array of `count` runs, and for the job after it. */

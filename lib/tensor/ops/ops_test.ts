@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as tf from "@tensorflow/tfjs";
 import * as fc from "fast-check";
+import { ignoreUnless } from "../../support/testdata/needs.ts";
 import { startBackend } from "../backend.ts";
 import { statelessUniform } from "../backends/tensorflow/native.ts";
 import { withoutKernels } from "../kernels.ts";
@@ -15,6 +16,7 @@ import { linear } from "./linear.ts";
 import { gather } from "./rows.ts";
 
 const { backend, kernels } = await startBackend();
+const needsKernels = { ignore: ignoreUnless(kernels, "kernels") };
 
 for (const name of Object.keys(opCases(1, [1]))) {
   Deno.test(`${name}: the gradient matches finite differences, and nothing leaks`, () => {
@@ -33,7 +35,7 @@ for (const name of Object.keys(opCases(1, [1]))) {
     assert.equal(tf.memory().numTensors, before);
   });
 
-  Deno.test(`${name}: the kernel matches the portable definition`, { ignore: !kernels }, () => {
+  Deno.test(`${name}: the kernel matches the portable definition`, needsKernels, () => {
     const lengths = fc.array(fc.integer({ min: 1, max: 20 }), { minLength: 1, maxLength: 8 });
     const property = fc.property(fc.integer({ min: 1, max: 140 }), lengths, (d, lengths) => {
       const chosen = opCases(d, lengths)[name];
@@ -77,14 +79,16 @@ Deno.test("dropout drops its rate, keeps the mean, and depends on a row's key al
     assertClose(some, gather(all, [57, 3]), 0);
   }));
 
-Deno.test("our Philox draws TensorFlow's numbers", { ignore: backend !== "tensorflow" }, () =>
+Deno.test("our Philox draws TensorFlow's numbers", {
+  ignore: ignoreUnless(backend === "tensorflow", "tensorflow"),
+}, () =>
   tf.tidy(() => {
     const ours = new Float32Array(90), { seed } = sampleDrop(1);
     fillUniform(ours, streamOf(seed), 10);
     assert.deepEqual(ours, statelessUniform(10, 10, seed).dataSync().slice(10));
   }));
 
-Deno.test("a kernel given the wrong shapes throws", { ignore: !kernels }, () =>
+Deno.test("a kernel given the wrong shapes throws", needsKernels, () =>
   tf.tidy(() => {
     assert.throws(() => linear(tf.ones([2, 3]), tf.ones([4, 5])), /a row of the weight for each column/);
     assert.throws(() => gather(tf.ones([2, 3]), [2]), /rows within their tables/);

@@ -9,10 +9,10 @@ import { findTool, runTool } from "./tools.ts";
 /** Source files: their texts by name. */
 export type Sources = Readonly<Record<string, string>>;
 
-/** The C++ files in `folder`, in order of name. */
+/** The C++ and CUDA files in `folder`, in order of name. */
 export async function readSources(folder: string): Promise<Sources> {
   const names = (await Array.fromAsync(Deno.readDir(folder), ({ name }) => name))
-    .filter((name) => /^[^.].*\.(cc|h)$/.test(name)).sort();
+    .filter((name) => /^[^.].*\.(cc|h|cu|cuh)$/.test(name)).sort();
   const texts = await Promise.all(names.map((name) => Deno.readTextFile(join(folder, name))));
   return Object.fromEntries(names.map((name, i) => [name, texts[i]]));
 }

@@ -1,5 +1,6 @@
 /** What this machine has, found without starting any program. */
 import { cpus } from "node:os";
+import { InputError } from "../../support/errors.ts";
 import { exists } from "../../support/files.ts";
 
 /** The processor's model and features: what decides whether code built with `-march=native` runs here. */
@@ -9,10 +10,16 @@ export async function processorIdentity(): Promise<string[]> {
   return lines ?? [cpus()[0]?.model ?? ""];
 }
 
-/**
- * Whether to take the CUDA build: where an NVIDIA GPU is visible, or as conda's own `CONDA_OVERRIDE_CUDA`
- * says. That lets a cluster's login node install for its GPU nodes.
- */
+/** The version in conda's own `CONDA_OVERRIDE_CUDA`, by which a cluster's login node installs for its GPU nodes. */
+export function cudaOverride(): [major: number, minor: number] | null {
+  const text = Deno.env.get("CONDA_OVERRIDE_CUDA");
+  if (!text) return null;
+  const [, major, minor = 0] = /^(\d+)(?:\.(\d+))?/.exec(text) ?? [];
+  if (major) return [Number(major), Number(minor)];
+  throw new InputError(`CONDA_OVERRIDE_CUDA is "${text}", but must be a CUDA version, such as 12.6.`);
+}
+
+/** Whether to take TensorFlow's CUDA build: where an NVIDIA GPU is visible, or as `CONDA_OVERRIDE_CUDA` says. */
 export async function wantsCuda(): Promise<boolean> {
   const override = Deno.env.get("CONDA_OVERRIDE_CUDA");
   if (override !== undefined) return override !== "";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { ignoreUnless } from "../../../support/testdata/needs.ts";
 import { checkCoverage, shareLacking } from "./coverage.ts";
 import { loadPretrained } from "./load.ts";
 import { fixture, statementOf } from "./testdata/fixtures.ts";
@@ -32,7 +33,7 @@ const folder = join(Deno.env.get("SCR_DATA") ?? fixture("none"), "chinese-robert
 
 Deno.test(
   "the paper's vocabulary covers Chinese and not English",
-  { ignore: !existsSync(folder) },
+  { ignore: ignoreUnless(existsSync(folder), "paperVocabulary") },
   async () => {
     const { tokenizer } = await loadPretrained(folder);
     checkCoverage("paper", tokenizer, chinese, ["zh"]);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { KitError } from "../../../support/errors.ts";
+import { ignoreUnless } from "../../../support/testdata/needs.ts";
 import { scratchFolder } from "../../../support/testdata/scratch.ts";
 import { QUANTITY } from "../../tokenizer.ts";
 import { transformerLayout } from "../transformer.ts";
@@ -99,7 +100,7 @@ Deno.test("a saved tokenizer from a later version is refused", async () => {
 });
 
 Deno.test("a tokenizer loads no native library that could stand in TensorFlow's way", {
-  ignore: Deno.build.os !== "linux",
+  ignore: ignoreUnless(Deno.build.os === "linux", "linux"),
 }, async () => {
   await loadPretrained(fixture("bert"));
   assert.ok(!Deno.readTextFileSync("/proc/self/maps").includes("onnxruntime"));

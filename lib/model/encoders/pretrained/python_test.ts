@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as tf from "@tensorflow/tfjs";
+import { ignoreUnless } from "../../../support/testdata/needs.ts";
 import { startBackend } from "../../../tensor/backend.ts";
 import { disposeAll, upload } from "../../../tensor/tensors.ts";
 import { batchOf } from "../../batch.ts";
@@ -50,7 +51,7 @@ for (const [name, expected] of Object.entries({ ...small, ...distilbert })) {
 
 // These download 2.3 GB.
 for (const [name, expected] of Object.entries(hub)) {
-  compare(name, name, expected, Deno.env.get("SCR_TEST_HUB") !== "1");
+  compare(name, name, expected, ignoreUnless(Deno.env.get("SCR_TEST_HUB") === "1", "hub"));
 }
 
 const own = Deno.env.get("SCR_TEST_ENCODER");

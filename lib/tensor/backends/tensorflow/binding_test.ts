@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import process from "node:process";
 import { buildBinding } from "./binding.ts";
+import { ignoreUnless } from "../../../support/testdata/needs.ts";
 import { real } from "../../setup/testdata/machine.ts";
 
 Deno.test(
   "at the 32-bit limit, tensor ids start again and step over live ones",
-  { ignore: !real },
+  { ignore: ignoreUnless(real, "tensorflow") },
   async () => {
     const last = 2 ** 31 - 1;
     const addon = { exports: {} };

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { buildKernels } from "./build_kernels.ts";
+import { ignoreUnless } from "../../../support/testdata/needs.ts";
 import { real } from "../../setup/testdata/machine.ts";
 
 Deno.test(
   "the kernels are built again when, and only when, a source changes",
-  { ignore: !real },
+  { ignore: ignoreUnless(real, "tensorflow") },
   async () => {
     const folder = await Deno.makeTempDir();
     const cache = Deno.env.get("SCR_CACHE") ?? "";

@@ -5,7 +5,6 @@ import { findCompiler } from "../../setup/compiler.ts";
 import { condaEnvironment, type CondaRequest, isInstalled } from "../../setup/conda.ts";
 import { type Build, hasRunInstaller, runInstaller } from "./installer.ts";
 import { type Library, openLibrary } from "./library.ts";
-import { wantsCuda } from "../../setup/machine.ts";
 import type { Reporter } from "../../setup/reporter.ts";
 import { buildOnce, keyOf } from "../../setup/store.ts";
 
@@ -22,11 +21,21 @@ export interface Installation {
 type Files = Omit<Installation, "origin">;
 type Route = [origin: Installation["origin"], install: () => Promise<Files>];
 
+/** What the CUDA build opens as it runs but does not depend on, and the tools with which it compiles kernels. */
+// deno-fmt-ignore
+const CUDA_PACKAGES = [
+  "cuda-cudart", "cuda-cupti", "cuda-nvtx", "cuda-nvrtc", "libcublas", "libcufft", "libcurand", "libcusolver",
+  "libcusparse", "libnvjitlink", "cudnn", "nccl", "cuda-nvcc-tools",
+];
+
 function fromCondaForge(build: "cpu" | "cuda"): CondaRequest {
   return {
     name: `libtensorflow-${build}`,
     title: build === "cpu" ? "libtensorflow" : "libtensorflow with CUDA",
-    packages: [`libtensorflow[version='>=2.8,<2.20',build='${build}*']`],
+    packages: [
+      `libtensorflow[version='>=2.8,<2.20',build='${build}*']`,
+      ...build === "cuda" ? CUDA_PACKAGES : [],
+    ],
   };
 }
 
@@ -70,8 +79,7 @@ export async function useNamedFolder(folder: string, reporter: Reporter): Promis
 }
 
 /** Takes the first route that works. If none does, the `SetupError` says what stopped each. */
-export async function install(reporter: Reporter): Promise<Installation> {
-  const cuda = await wantsCuda();
+export async function install(reporter: Reporter, cuda = false): Promise<Installation> {
   const failures: string[] = [];
   for (const [origin, attempt] of await routesFor(cuda, reporter)) {
     try {

@@ -6,7 +6,8 @@ const statuses = [];
 try {
   const backend = await startBackend({ onStatus: (message) => statuses.push(message) });
   const product = await tf.matMul([[1, 2]], [[3], [4]]).data();
-  console.log(JSON.stringify({ ...backend, statuses, active: tf.getBackend(), product: product[0] }));
+  const xlaFlags = Deno.env.get("XLA_FLAGS");
+  console.log(JSON.stringify({ ...backend, statuses, xlaFlags, active: tf.getBackend(), product: product[0] }));
 } catch (error) {
   console.log(JSON.stringify({ error: error.name, message: error.message }));
 }

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { InputError } from "../lib/support/errors.ts";
-import { didYouMean } from "../lib/support/suggest.ts";
-import { asCount, asPath, defineCommand, jsonFlag, threadsFlag } from "./cli/command.ts";
-import { printResult } from "./cli/output.ts";
+import { InputError } from "../../lib/support/errors.ts";
+import { didYouMean } from "../../lib/support/suggest.ts";
+import { asCount, asPath, defineCommand, jsonFlag, threadsFlag } from "../cli/command.ts";
+import { printResult } from "../cli/output.ts";
 
 const USUAL_CASES = [
   "paper-step",
@@ -51,6 +51,6 @@ export const bench: Command = defineCommand("bench", "Time the kit beside PyTorc
     if (flags.out && !given.includes("cpu-run")) {
       throw new InputError("--out is for the case cpu-run. Name that too.");
     }
-    const [{ runBench }, { describe }] = [await import("./bench/run.ts"), await import("./bench/result.ts")];
+    const [{ runBench }, { describe }] = [await import("./run.ts"), await import("./result.ts")];
     printResult(flags, await runBench(names, flags), describe);
   });

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { basename, join } from "node:path";
-import { InputError } from "../lib/support/errors.ts";
-import { writeAtomically } from "../lib/support/files.ts";
-import type { PresetName } from "../lib/config/config.ts";
-import { asPath, defineCommand } from "./cli/command.ts";
-import { duration, note, print } from "./cli/output.ts";
-import { shortPath } from "./cli/paths.ts";
+import { InputError } from "../../lib/support/errors.ts";
+import { writeAtomically } from "../../lib/support/files.ts";
+import type { PresetName } from "../../lib/config/config.ts";
+import { asPath, defineCommand } from "../cli/command.ts";
+import { duration, note, print } from "../cli/output.ts";
+import { shortPath } from "../cli/paths.ts";
 
 export const notebooks: Command = defineCommand(
   "notebooks",
@@ -16,11 +16,11 @@ export const notebooks: Command = defineCommand(
   .option("--preset <name>", "as SCR_PRESET; smoke also takes a small random encoder, and keeps no run")
   .option("--out <dir>", "where the executed notebooks go", asPath, join("results", "notebooks"))
   .action(async (files: string[], flags: { preset?: PresetName; out: string }) => {
-    const { resolveConfig, defaultPreset } = await import("../lib/config/settings.ts");
-    const { findBrowser } = await import("../lib/report/render/picture.ts");
-    const { execute, smokeSettings } = await import("./notebooks/execute.ts");
-    const { pythonWith, RUNNER } = await import("./notebooks/jupyter.ts");
-    const { kitNotebooks, readNotebook } = await import("./notebooks/notebook.ts");
+    const { resolveConfig, defaultPreset } = await import("../../lib/config/settings.ts");
+    const { findBrowser } = await import("../../lib/report/render/picture.ts");
+    const { execute, smokeSettings } = await import("./execute.ts");
+    const { pythonWith, RUNNER } = await import("./jupyter.ts");
+    const { kitNotebooks, readNotebook } = await import("./notebook.ts");
     const { preset } = resolveConfig({ preset: flags.preset ?? defaultPreset("tiny") });
     Deno.env.set("SCR_PRESET", preset);
     if (preset === "smoke") Deno.env.set("SCR_BROWSER", "off"); // It is a check, and pictures are slow.

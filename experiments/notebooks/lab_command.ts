@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { dirname, join } from "node:path";
-import { cachePath, writeAtomically } from "../lib/support/files.ts";
-import { asCount, defineCommand } from "./cli/command.ts";
-import { note, REPORT } from "./cli/output.ts";
+import { cachePath, writeAtomically } from "../../lib/support/files.ts";
+import { asCount, defineCommand } from "../cli/command.ts";
+import { note, REPORT } from "../cli/output.ts";
 
 function asPort(text: string): number {
   if (asCount(text) < 2 ** 16) return Number(text);
@@ -16,9 +16,9 @@ export const lab: Command = defineCommand("lab", "Set up Jupyter and the kernel,
   .option("--port <n>", "the port on 127.0.0.1, or the next free one", asPort, 8888)
   .option("--no-browser", "only print the address")
   .action(async ({ port, browser }: { port: number; browser: boolean }) => {
-    const { startBackend } = await import("../lib/tensor/backend.ts");
-    const { jupyterVariables, LAB, pythonWith } = await import("./notebooks/jupyter.ts");
-    const { notebooksFolder } = await import("./notebooks/notebook.ts");
+    const { startBackend } = await import("../../lib/tensor/backend.ts");
+    const { jupyterVariables, LAB, pythonWith } = await import("./jupyter.ts");
+    const { notebooksFolder } = await import("./notebook.ts");
     const root = dirname(await notebooksFolder());
     const python = await pythonWith(LAB);
     await startBackend(REPORT); // Here its set-up can tell of its progress. In a cell it would be a long wait.
