@@ -21,7 +21,6 @@ export function sizeOf(expression: Expression): number {
 
 /** The numbers in an expression, from left to right. */
 export function leavesOf(expression: Expression): number[] {
-  return typeof expression === "number"
-    ? [expression]
-    : [expression.left, expression.right].flatMap(leavesOf);
+  if (typeof expression === "number") return [expression];
+  return leavesOf(expression.left).concat(leavesOf(expression.right));
 }

@@ -122,5 +122,6 @@ export function readLabel(solution: Solution, statement: Statement, options: Par
   }
   const plain = PLAIN.test(equation) ? arithmeticLabel(equation, answer, options) : null;
   if (plain === null || plain.expression === null) return writtenLabel(solution, statement, options);
-  return checkedLabel(matched(plain.expression, statement.quantities), []);
+  const expression = matched(plain.expression, statement.quantities);
+  return expression === plain.expression ? plain : checkedLabel(expression, []);
 }

@@ -1,5 +1,5 @@
 /** Rewrites an expression, keeping its value, so that it uses the text's quantities where it spelt them otherwise. */
-import { sameAnswer } from "../../expression/compare.ts";
+import { leavesOf, sameAnswer } from "../../expression/compare.ts";
 import { evaluateExpression } from "../../expression/evaluate.ts";
 import { scaled } from "../../expression/lexer.ts";
 import type { Expression } from "../../expression/tree.ts";
@@ -81,6 +81,11 @@ class Matcher {
 
 /** `25*360/100` becomes `0.25*360` where the text holds `25%`, and `46/2` becomes `46*0.5` where it holds `half`. */
 export function matched(expression: Expression, quantities: readonly Quantity[]): Expression {
+  // The constant 1 is no quantity in disguise, and is often all that the text lacks.
+  const isKnown = (leaf: number): boolean => leaf === 1 || quantities.some(({ value }) => value === leaf);
+  if (leavesOf(expression).every(isKnown) || quantities.every(({ text }) => /^[\d.]+$/.test(text))) {
+    return expression;
+  }
   const result = new Matcher(quantities).match(expression);
   return sameAnswer(evaluateExpression(result), evaluateExpression(expression)) ? result : expression;
 }

@@ -152,9 +152,11 @@ const CHINESE: readonly Rule[] = [
 /** The amounts in `text`, whose signs are ASCII. Where two overlap, the earlier rule's is kept. */
 export function amountsIn(text: string): Quantity[] {
   const rules = [
-    ...text.includes("/") ? FRACTIONS : [],
+    .../ \/|\/ |\( | \)/.test(text) ? FRACTIONS : [],
     ...text.match(/half|third|quarter|th\b|ths\b|dozen|hundred|thousand|illion|\dk\b/i) ? ENGLISH : [],
-    ...text.match(/[百千万萬亿億半折成块之]/) ? CHINESE : [],
+    ...text.match(/\d ?(?:[百万萬亿億]|千[^米克]|块\d|分之)|[半折]|[\d一二两三四五六七八九] ?成/)
+      ? CHINESE
+      : [],
   ];
   const amounts: Quantity[] = [];
   for (const [pattern, valueOf] of rules) {

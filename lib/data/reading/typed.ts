@@ -35,6 +35,7 @@ export function typedQuantities(text: string, decimalCommas = false): Found {
   const pointed = decimalCommas ? withDecimalPoints(unlisted) : withSureDecimalPoints(unlisted);
   const amounts = amountsIn(foldSigns(pointed).replaceAll("\u00a0", " "));
   const rest = amounts.reduce((rest, { start, end }) => blanked(rest, start, end), pointed);
+  if (rest === text) return plainQuantities(text);
   const { quantities, warnings } = plainQuantities(rest, amounts);
   return {
     quantities: quantities.map((found) => ({ ...found, text: text.slice(found.start, found.end) })),

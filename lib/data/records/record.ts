@@ -49,7 +49,8 @@ function readingOf(row: Row, decimalCommas: boolean): Reading & { label: WarnedL
   const written = textOf(row);
   const exported = exportedReading(row, written);
   if (exported) return exported;
-  const text = stripVTControlCharacters(written); // a terminal's colour codes hold digits
+  // A terminal's colour codes hold digits.
+  const text = written.includes("\x1b") ? stripVTControlCharacters(written) : written;
   // A record of a named dataset is the same problem when its file is given by path.
   const isBenchmark = hasBenchmarkLayout(row, text);
   const isNamed = isBenchmark ||

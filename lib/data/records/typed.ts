@@ -5,6 +5,7 @@ import { readLabel, type Solution, type WarnedLabel } from "../labels/label.ts";
 import { checkStatement } from "../limits.ts";
 import type { Statement } from "../problem.ts";
 import { twoWayNumbers, withDecimalPoints } from "../reading/commas.ts";
+import { listNumberLength } from "../reading/list_number.ts";
 import { type Found, plainQuantities, typedQuantities } from "../reading/typed.ts";
 
 interface Candidate {
@@ -24,9 +25,9 @@ function missing({ statement, label }: Candidate): number[] {
   return leaves.filter((leaf) => !statement.quantities.some(({ value }) => value === leaf));
 }
 
-function fitsBetter(other: Candidate, best: Candidate): boolean {
-  return other.label.expression !== null &&
-    (best.label.expression === null || missing(other).length < missing(best).length);
+function better(first: Candidate, second: Candidate): Candidate {
+  if (second.label.expression === null) return first;
+  return first.label.expression === null || missing(second).length < missing(first).length ? second : first;
 }
 
 /** `decimalCommas` says whether the rest of the file writes them. */
@@ -40,16 +41,13 @@ export function typedRecord(text: string, solution: Solution, decimalCommas: boo
   };
   let best = inConvention(decimalCommas);
   if (best.label.rejection !== null || missing(best).length > 0) {
-    const others = [
-      ...`${text} ${solution.equation} ${solution.answer}`.match(/\d[.,]\d/)
-        ? [inConvention(!decimalCommas)]
-        : [],
-      // An equation that counts `2.5万` as 2.5, or `3 dozen` as `3*12`, needs the number without its scale.
-      ...best.statement.quantities.some(({ text }) => /\d.*[\p{L})]/u.test(text)) || /^\W*\d/.test(text)
-        ? [candidate(text, plainQuantities(text), solution)]
-        : [],
-    ];
-    for (const other of others) if (fitsBetter(other, best)) best = other;
+    const cells = `${text} ${solution.equation} ${solution.answer}`;
+    if (withDecimalPoints(cells) !== cells) best = better(best, inConvention(!decimalCommas));
+    // An equation that counts `2.5万` as 2.5, or `3 dozen` as `3*12`, needs the number without its scale.
+    const hasAmount = best.statement.quantities.some(({ text }) => /\d.*[\p{L} ]/u.test(text));
+    if (hasAmount || listNumberLength(text) > 0) {
+      best = better(best, candidate(text, plainQuantities(text), solution));
+    }
   }
   if (!decimalCommas || best.label.expression !== null) return best;
   const doubts = [text, solution.answer].flatMap(twoWayNumbers).map((number) =>
