@@ -38,7 +38,7 @@ export const evaluate: Command = withColumnFlags(
     const fingerprint = (await readRun(flags.run))?.record.data.fingerprint;
     const { problems, others, ...where } = await select(
       { ...flags, columns: columnsFrom(flags) },
-      { config, fingerprint },
+      { config, fingerprint, reading: solver.reading },
     );
     if (flags.predictions) await checkOutput(flags.predictions, where.dataset, flags.run);
 

@@ -10,6 +10,7 @@ interface Flags {
   probe?: boolean;
   withRuns?: boolean;
   plots?: boolean;
+  tensorboard?: boolean;
   json?: boolean;
 }
 
@@ -39,17 +40,22 @@ export const exportResults: Command = defineCommand(
   )
   .option("--with-runs", "copy the runs' records into --out too, without their checkpoints")
   .option("--plots", "draw each plot as a PNG too; it needs Chromium or Chrome")
+  .option("--tensorboard", "write each run's curves as event files too, in tensorboard/")
   .addOption(jsonFlag())
   .action(async (flags: Flags) => {
     const { copyRecords, DEFAULT_OUT, readResults } = await import("../lib/study/results.ts");
+    const { readSweeps, writeSweep } = await import("../lib/study/sweeps.ts");
     const { exportReport } = await import("../lib/report/mod.ts");
-    const { from = DEFAULT_OUT, out, plots } = flags;
+    const { from = DEFAULT_OUT, out, plots, tensorboard } = flags;
     if (flags.withRuns && !out) {
       throw new InputError("--with-runs copies the runs, so name a folder for them with --out.");
     }
     if (flags.probe) await probeAll(from);
-    if (flags.withRuns && out) await copyRecords(await readResults(from, REPORT), out);
+    if (flags.withRuns && out) {
+      await copyRecords(await readResults(from, REPORT), out);
+      for (const sweep of await readSweeps(from)) await writeSweep(out, sweep);
+    }
     // With the runs copied, the tables are those of all the runs in --out, as a later export would give them.
-    const files = await exportReport(flags.withRuns ? out : from, { out, plots, ...REPORT });
+    const files = await exportReport(flags.withRuns ? out : from, { out, plots, tensorboard, ...REPORT });
     printResult(flags, { files }, () => files.map(shortPath));
   });

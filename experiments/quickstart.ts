@@ -33,7 +33,7 @@ export const quickstart: Command = defineCommand(
   .action(async (flags: { json?: boolean }) => {
     const { trainInView } = await import("./cli/training.ts");
     const { loadSolver } = await import("../lib/solving/solver.ts");
-    const { loadSplits } = await import("../lib/training/splits.ts");
+    const { loadSplits } = await import("../lib/config/splits.ts");
     const { Random } = await import("../lib/support/random.ts");
     const preset = Deno.env.get("SCR_PRESET") === "smoke" ? "smoke" : "tiny";
     const run = await trainInView({ preset, dataset: "bundled" });

@@ -9,13 +9,16 @@
 import { Command } from "commander";
 import { kitVersion } from "../lib/support/version.ts";
 import { ablate } from "./ablate.ts";
+import { baselines } from "./baselines.ts";
 import { bench } from "./bench/command.ts";
 import { checkGpu } from "./gpu/check_command.ts";
 import { runProgram } from "./cli/program.ts";
+import { compare } from "./compare.ts";
 import { crossValidate } from "./cross-validate.ts";
 import { data } from "./data.ts";
 import { doctor } from "./doctor.ts";
 import { evaluate } from "./eval.ts";
+import { exportModel } from "./export-model.ts";
 import { exportResults } from "./export.ts";
 import { lab } from "./notebooks/lab_command.ts";
 import { notebooks } from "./notebooks/command.ts";
@@ -24,6 +27,7 @@ import { quickstart } from "./quickstart.ts";
 import { solve } from "./solve.ts";
 import { sweepAlpha } from "./sweep-alpha.ts";
 import { sweepPruning } from "./sweep-pruning.ts";
+import { sweep } from "./sweep.ts";
 import { tables } from "./tables.ts";
 import { test } from "./test.ts";
 import { train } from "./train.ts";
@@ -38,12 +42,16 @@ export const COMMANDS: readonly Command[] = [
   train,
   evaluate,
   solve,
+  compare,
+  sweep,
   sweepAlpha,
   sweepPruning,
   ablate,
   crossValidate,
+  baselines,
   tables,
   exportResults,
+  exportModel,
   lab,
   notebooks,
   bench,

@@ -23,9 +23,9 @@ async function solveText(models: Models, text: string, flags: Flags): Promise<vo
 }
 
 async function solveFile(models: Models, file: string, flags: Flags): Promise<void> {
-  const { loadProblems } = await import("../lib/data/datasets.ts");
-  const problems = await loadProblems(file, { ...REPORT, columns: columnsFrom(flags) });
-  const results = await solveEach(models, problems, flags.top);
+  const { loadRecords } = await import("../lib/data/datasets.ts");
+  const { problems, reading } = await loadRecords(file, { ...REPORT, columns: columnsFrom(flags) });
+  const results = await solveEach(models, { problems, reading }, flags.top);
   printResult(flags, results, () =>
     results.flatMap((result, i) => [
       `${i === 0 ? "" : "\n"}${result.id}: ${problems[i].text}`,
@@ -49,7 +49,7 @@ export const solve: Command = withColumnFlags(
 )
   .argument("[text...]", "the problem, in single quotes so that the shell leaves $ and * alone")
   .option("--run <dir>", "a run's folder (default: the reference model, else the quick start's)", asPath)
-  .option("--file <file>", "many problems: one a line, or JSON, JSON Lines, CSV or TSV", asPath)
+  .option("--file <file>", "many problems: one a line, or any file that the data command reads", asPath)
   .option("--top <k>", "show each network's k likeliest expressions", asCount, 1)
   .addOption(threadsFlag())
   .addOption(jsonFlag())

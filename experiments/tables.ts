@@ -4,7 +4,7 @@ import { planCommand, type PlanFlags } from "./study/flags.ts";
 
 export const tables: Command = planCommand(
   "tables",
-  "Make the paper's Tables 2 to 5, training whatever they lack.",
+  "Make the paper's Tables 2 to 6, training whatever they lack.",
   [
     "--preset tiny --jobs 2",
     "4 5 --dataset math23k --seeds 3 --dry-run",
@@ -13,12 +13,12 @@ export const tables: Command = planCommand(
 )
   .argument(
     "[numbers...]",
-    "the tables to make (default: 2 3 4 5)",
+    "the tables to make (default: 2 3 4 5 6)",
     (text, earlier: number[] = []) => [...earlier, asCount(text)],
   )
   .action(async (given: number[], flags: PlanFlags) => {
-    const { carryOut, named, planTables } = await import("./study/carry_out.ts");
-    const numbers = given.length > 0 ? given : [2, 3, 4, 5];
+    const { carryOut, named, planTables, TABLE_NUMBERS } = await import("./study/carry_out.ts");
+    const numbers = given.length > 0 ? given : TABLE_NUMBERS;
     await carryOut(
       flags,
       (settings) => planTables(settings, numbers),

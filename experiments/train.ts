@@ -9,6 +9,7 @@ export const train: Command = withSettingFlags(
   defineCommand("train", "Train one run and score it. The same command resumes a stopped run.", [
     "--dataset math23k",
     "--preset tiny --dataset problems.csv --arm plain --set dropout=0.3 --out my-run",
+    "--init-from results/reference/model --dataset problems.csv --set selection=validation",
   ]),
 )
   .option("--out <dir>", "the run's folder (default: one in results/runs, named by its settings)", asPath)
@@ -17,6 +18,14 @@ export const train: Command = withSettingFlags(
     const settings = await settingsFrom(flags);
     const { trainInView } = await import("./cli/training.ts");
     const run = await trainInView(settings, flags.out);
-    const report = { ...reportOfRun(run), status: run.record.status, folder: run.folder };
-    printResult(flags, report, () => [...describeScores(report), `The run is in ${shortPath(run.folder)}`]);
+    const { status, selectedEpoch = run.history.length, config } = run.record;
+    const report = { ...reportOfRun(run), status, selectedEpoch, folder: run.folder };
+    const kept = config.selection === "validation"
+      ? [`Kept epoch ${selectedEpoch}, the best on validation data`]
+      : [];
+    printResult(
+      flags,
+      report,
+      () => [...describeScores(report), ...kept, `The run is in ${shortPath(run.folder)}`],
+    );
   });

@@ -21,9 +21,16 @@ export {
   StorageError,
 } from "./support/errors.ts";
 
-export { evaluateExpression } from "./expression/evaluate.ts";
+export { Random } from "./support/random.ts";
+
+export {
+  areEquivalent,
+  evaluateExpression,
+  perturbExpression,
+  printExpression,
+  sameExpression,
+} from "./expression/checked.ts";
 export { parseExpression } from "./expression/parse.ts";
-export { printExpression } from "./expression/print.ts";
 export type { Expression, Operation, Operator } from "./expression/tree.ts";
 
 export { audit } from "./data/audit.ts";
@@ -31,6 +38,8 @@ export { DATASET_NAMES, loadDataset, loadProblems } from "./data/datasets.ts";
 export type { Dataset, Language, Problem, Quantity, Statement } from "./data/problem.ts";
 export { readStatement } from "./data/statement.ts";
 
+/** The kit's own TensorFlow.js, for an idea's tensors. */
+export * as tf from "@tensorflow/tfjs";
 export { type Backend, type Card, startBackend } from "./tensor/backend.ts";
 
 export { type ArmName, ARMS } from "./config/arms.ts";
@@ -39,20 +48,24 @@ export { Interrupted, RunInUse } from "./training/errors.ts";
 export type { Evaluation } from "./solving/evaluation.ts";
 export type { TrainEvent, TrainOptions } from "./training/events.ts";
 export { readPredictions, readRun } from "./store/folder.ts";
-export type { Idea } from "./method/idea.ts";
+export type { EpochContext, Idea, LossContext, StepContext, TurnContext } from "./method/idea.ts";
 export type { Attention } from "./solving/inspection.ts";
-export type { Accuracy, EpochRecord, Prediction, Run, RunRecord, Scores } from "./store/record.ts";
+export type { Accuracy, EpochRecord, Overlap, Prediction, Run, RunRecord, Scores } from "./store/record.ts";
 export { defaultPreset, resolveConfig, type Settings } from "./config/settings.ts";
 export { type Answer, loadSolver, type Solution, type Solver } from "./solving/solver.ts";
+export { exportModel, type ExportModelOptions } from "./solving/export_model.ts";
 export { train } from "./training/train.ts";
 export { type EncoderInspection, inspectEncoder } from "./solving/encoder_inspection.ts";
 
 export {
+  type Grid,
   inspectPlan,
   type Plan,
   planAblation,
+  planBaselines,
   planCrossValidation,
   type PlanEvent,
+  planGrid,
   type PlannedRun,
   type PlanOptions,
   planSweep,
@@ -61,11 +74,18 @@ export {
   probeRun,
   type Probes,
   readResults,
+  readSweeps,
   type Result,
   runPlan,
+  runSweep,
   type Schedule,
+  type Sweep,
+  sweepCsv,
+  type SweepOptions,
   withSeeds,
 } from "./study/mod.ts";
+export { compareRuns, type Comparison } from "./study/comparison/compare.ts";
+export type { CompareOptions } from "./study/comparison/sides.ts";
 
 export { buildReport, exportReport, type Figure, type Report, type Table } from "./report/mod.ts";
 export { toFrame } from "./report/notebook/frame.ts";

@@ -1,12 +1,12 @@
 /** What the cases share. Each part is made when a case first asks for it. */
 import { join } from "node:path";
 import type { Dataset } from "../../lib/data/problem.ts";
-import { InputError } from "../../lib/support/errors.ts";
-import { cachePath, exists, statOrNull } from "../../lib/support/files.ts";
+import { checkpointOf } from "../../lib/store/locate.ts";
+import { cachePath } from "../../lib/support/files.ts";
 import { CHECKPOINT, readRun } from "../../lib/store/folder.ts";
 import { runName } from "../../lib/config/identity.ts";
 import { resolveConfig, type Settings } from "../../lib/config/settings.ts";
-import { loadSplits } from "../../lib/training/splits.ts";
+import { loadSplits } from "../../lib/config/splits.ts";
 import { note, REPORT } from "../cli/output.ts";
 import { type Conditions, race } from "./race.ts";
 import { type Build, OURS, peerSide, setUpBuilds } from "./sides.ts";
@@ -78,10 +78,4 @@ export class Context {
     }
     return join(out, CHECKPOINT);
   }
-}
-
-export async function checkpointOf(run: string): Promise<string> {
-  const path = (await statOrNull(run))?.isFile ? run : join(run, CHECKPOINT);
-  if (await exists(path)) return path;
-  throw new InputError(`${run} holds no ${CHECKPOINT}. Give --run the folder of a run that has trained.`);
 }

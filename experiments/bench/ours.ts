@@ -15,7 +15,7 @@ import { openCheckpoint } from "../../lib/store/checkpoint.ts";
 import { Learner, type Rates } from "../../lib/method/learner.ts";
 import { Networks } from "../../lib/method/networks.ts";
 import { designModel, prepareExamples } from "../../lib/training/prepare.ts";
-import { loadSplits } from "../../lib/training/splits.ts";
+import { loadSplits } from "../../lib/config/splits.ts";
 import { trainStep } from "../../lib/method/step.ts";
 import { train } from "../../lib/training/train.ts";
 import { note } from "../cli/output.ts";

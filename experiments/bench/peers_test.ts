@@ -7,7 +7,7 @@ import { CHECKPOINT } from "../../lib/store/folder.ts";
 import { ignoreUnless } from "../../lib/support/testdata/needs.ts";
 import { scratchFolder } from "../../lib/support/testdata/scratch.ts";
 import { assertClose } from "../../lib/tensor/testing.ts";
-import { loadSplits } from "../../lib/training/splits.ts";
+import { loadSplits } from "../../lib/config/splits.ts";
 import { train } from "../../lib/training/train.ts";
 import { race } from "./race.ts";
 import { OURS, peerSide } from "./sides.ts";

@@ -1,11 +1,12 @@
 import { cpus } from "node:os";
+import { checkpointOf } from "../../lib/store/locate.ts";
 import { SetupError } from "../../lib/support/errors.ts";
 import { type Backend, startBackend } from "../../lib/tensor/backend.ts";
 import type { CaseName } from "./command.ts";
 import { note, REPORT } from "../cli/output.ts";
 import { checkUnused, cpuRun, prepare, solve } from "./alone.ts";
 import { beam, cpuStep, encoderStep, gtsStep, paperStep } from "./compared.ts";
-import { type BenchOptions, checkpointOf, Context } from "./context.ts";
+import { type BenchOptions, Context } from "./context.ts";
 import { deviceVariables } from "./race.ts";
 import { type BenchResult, type CaseResult, caseResult, type Findings } from "./result.ts";
 

@@ -36,7 +36,9 @@ export type Workload = BatchWorkload | ProductWorkload | WholeWorkload;
 export function workloadFile(workload: Workload, cardPrecision: Card["precision"] | null): object {
   const layout = "model" in workload ? layoutOf(workload.model) : {};
   const shapes = Object.fromEntries(Object.entries(layout).map(([name, { shape }]) => [name, shape]));
-  return { ...workload, cardPrecision, shapes };
+  const batches = "batches" in workload &&
+    workload.batches.map((batch) => batch.map(({ problem: _, ...rest }) => rest));
+  return { ...workload, ...batches && { batches }, cardPrecision, shapes };
 }
 
 /** What a round of ours asked of the card. */

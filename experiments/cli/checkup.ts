@@ -1,7 +1,6 @@
 /** What `doctor` looks at. It sets up the backend, and downloads nothing else. */
 import { version } from "@tensorflow/tfjs";
-import { join } from "node:path";
-import { SOURCES } from "../../lib/data/named/sources.ts";
+import { DATASET_NAMES, isAtHand } from "../../lib/data/datasets.ts";
 import { messageOf, SetupError } from "../../lib/support/errors.ts";
 import { cachePath, exists } from "../../lib/support/files.ts";
 import { kitVersion } from "../../lib/support/version.ts";
@@ -22,21 +21,6 @@ export interface Checkup extends Omit<Backend, "warnings"> {
   datasets: string[];
   /** Each thing that the kit does without, and how to get it. */
   missing: string[];
-}
-
-/** Which of the manifest's files each dataset reads. */
-const DATASET_FILES: Readonly<Record<string, RegExp>> = {
-  "math23k": /^math23k\//,
-  "ape210k": /^ape210k\//,
-  "ape210k-valid": /^ape210k\/(valid|test)/,
-  "svamp": /^mawps-asdiv-a_svamp\//,
-  "mawps": /^cv_mawps\//,
-  "asdiv-a": /^cv_asdiv-a\//,
-};
-
-async function isHere(file: string): Promise<boolean> {
-  const mirror = Deno.env.get("SCR_DATA");
-  return !!mirror && await exists(join(mirror, file)) || await exists(cachePath("data", file));
 }
 
 /** A backend can load and still lack a library that its ops need, so only real work shows that it is sound. */
@@ -72,11 +56,9 @@ export async function checkUp(): Promise<Checkup> {
     missing.push("The fused CPU kernels. They need a C++17 compiler, and SCR_KERNELS not set to off.");
   }
 
-  const [datasets, absent] = [["bundled"], [] as string[]];
-  for (const [name, pattern] of Object.entries(DATASET_FILES)) {
-    const files = Object.keys(SOURCES).filter((file) => pattern.test(file));
-    ((await Promise.all(files.map(isHere))).every(Boolean) ? datasets : absent).push(name);
-  }
+  const datasets: string[] = [];
+  const absent: string[] = [];
+  for (const dataset of DATASET_NAMES) (await isAtHand({ dataset }) ? datasets : absent).push(dataset);
   const mirror = Deno.env.get("SCR_DATA");
   if (mirror && !await exists(mirror)) {
     missing.push(`${mirror}, which SCR_DATA names. Correct it, or unset it.`);

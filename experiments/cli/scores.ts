@@ -1,5 +1,6 @@
 /** What `train` and `eval` print. */
-import type { Accuracy, Run, Scores } from "../../lib/store/record.ts";
+import { MAX_OVERLAP } from "../../lib/data/overlap.ts";
+import type { Accuracy, Overlap, Run, Scores } from "../../lib/store/record.ts";
 import { aligned } from "./output.ts";
 
 /** One split's scores, with those of the other splits that were scored. */
@@ -12,6 +13,8 @@ export interface ScoreReport {
   /** Null only where a run diverged before it could be scored. */
   source: Accuracy | null;
   subnetwork: Accuracy | null;
+  /** A run of format version 1 did not count it. */
+  overlap?: Overlap;
   otherSplits: Record<string, Scores>;
 }
 
@@ -22,21 +25,29 @@ export function reportOfRun({ record: { config, scores } }: Run): ScoreReport {
   return { preset, dataset, fold, split: "test", ...main, otherSplits };
 }
 
-function percent(value: number, [low, high]: readonly [number, number]): string {
-  return `${value.toFixed(1).padStart(5)}% (${low.toFixed(1)} to ${high.toFixed(1)})`;
+function percent(value: number | null, interval: readonly [number, number] | null): string {
+  if (value === null || !interval) return "    –";
+  return `${value.toFixed(1).padStart(5)}% (${interval[0].toFixed(1)} to ${interval[1].toFixed(1)})`;
+}
+
+type SplitScores = Pick<ScoreReport, "problems" | "source" | "subnetwork" | "overlap">;
+
+/** A row for each network, and below them the same for the problems that the run did not train on. */
+function rowsOf(split: string, scores: SplitScores): string[][] {
+  const rows = (["source", "subnetwork"] as const).flatMap((network) => {
+    const accuracy = scores[network];
+    if (!accuracy) return [];
+    const answer = percent(accuracy.answerAccuracy, accuracy.answerInterval);
+    const equation = percent(accuracy.equationAccuracy, accuracy.equationInterval);
+    return [[split, String(scores.problems), network, answer, equation]];
+  });
+  const rest = (scores.overlap?.share ?? 0) > MAX_OVERLAP && scores.overlap?.rest;
+  return rest ? [...rows, ...rowsOf(`${split}, not trained on`, rest)] : rows;
 }
 
 export function describeScores(report: ScoreReport): string[] {
   const splits = [[report.split, report] as const, ...Object.entries(report.otherSplits)];
-  const rows = splits.flatMap(([split, scores]) =>
-    (["source", "subnetwork"] as const).flatMap((network) => {
-      const accuracy = scores[network];
-      if (!accuracy) return [];
-      const answer = percent(accuracy.answerAccuracy, accuracy.answerInterval);
-      const equation = percent(accuracy.equationAccuracy, accuracy.equationInterval);
-      return [[split, String(scores.problems), network, answer, equation]];
-    })
-  );
+  const rows = splits.flatMap(([split, scores]) => rowsOf(split, scores));
   const title = `Preset ${report.preset} on ${report.dataset}${
     report.fold === null ? "" : `, fold ${report.fold}`
   }`;

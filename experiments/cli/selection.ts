@@ -1,10 +1,12 @@
 /** Which problems `eval` scores. */
-import { DATASET_NAMES, loadDataset, loadProblems } from "../../lib/data/datasets.ts";
+import { DATASET_NAMES, isMixture, loadRecords } from "../../lib/data/datasets.ts";
 import type { Dataset, Problem } from "../../lib/data/problem.ts";
 import { InputError } from "../../lib/support/errors.ts";
+import { loadAsStored } from "../../lib/data/stored.ts";
 import { didYouMean } from "../../lib/support/suggest.ts";
 import type { Config } from "../../lib/config/config.ts";
-import { loadSplits } from "../../lib/training/splits.ts";
+import { loadSplits } from "../../lib/config/splits.ts";
+import { asReadBy } from "../../lib/data/statement.ts";
 import { note, REPORT, warn } from "./output.ts";
 
 /** What the user asked for. */
@@ -16,9 +18,11 @@ export interface Choice {
 }
 
 /** What the model was trained on. An unfinished run has no fingerprint yet. */
-export interface Trained {
+export interface TrainingData {
   config: Config;
   fingerprint: string | undefined;
+  /** The rules by which it reads the numbers in a text. */
+  reading: string;
 }
 
 export interface Selection {
@@ -46,23 +50,38 @@ function splitOf(data: Dataset, split: string): Pick<Selection, "problems" | "ot
 }
 
 /** Whether the file is the one that the run trained on, perhaps under another name. */
-async function isTrainingFile(file: string, columns: Choice["columns"], trained: Trained): Promise<boolean> {
+async function isTrainingFile(
+  file: string,
+  columns: Choice["columns"],
+  trained: TrainingData,
+): Promise<boolean> {
   const { config, fingerprint } = trained;
   if (DATASET_NAMES.includes(config.dataset)) return false;
   const [path, own] = await Promise.all(
     [file, config.dataset].map((name) => Deno.realPath(name).catch(() => name)),
   );
   if (path === own) return true;
-  const data = await loadDataset({ ...config, dataset: file, columns }, QUIET).catch(() => null);
+  const data = await loadAsStored(
+    { ...config, dataset: file, columns },
+    QUIET,
+    (found) => found === fingerprint,
+  )
+    .catch(() => null);
   return data !== null && data.fingerprint === fingerprint;
 }
 
-export async function select(choice: Choice, trained: Trained): Promise<Selection> {
+export async function select(choice: Choice, trained: TrainingData): Promise<Selection> {
   const { config } = trained;
   const dataset = choice.dataset ?? config.dataset;
   const isFile = !DATASET_NAMES.includes(dataset);
   const ownColumns = { ...config.columns, ...choice.columns };
-  const isOwn = isFile ? await isTrainingFile(dataset, ownColumns, trained) : dataset === config.dataset;
+  // One member of a mixture is not the run's own data, whose splits are pooled.
+  const isOwn = isMixture(config)
+    ? choice.dataset === undefined
+    : isFile
+    ? await isTrainingFile(dataset, ownColumns, trained)
+    : dataset === config.dataset;
+  const isStored = (found: string): boolean => isOwn && found === trained.fingerprint;
   const columns = isOwn ? ownColumns : choice.columns;
   const fold = choice.fold ?? (isOwn ? config.fold : null);
   const split = choice.split ?? (isFile && !isOwn && fold === null ? "all" : "test");
@@ -73,13 +92,17 @@ export async function select(choice: Choice, trained: Trained): Promise<Selectio
     note(`The run trained on this file, so only its test split is scored. --split all scores every record.`);
   }
   if (split === "all") {
-    const problems = await loadProblems(dataset, { ...REPORT, columns });
+    if (isOwn && isMixture(config)) {
+      throw new InputError("The run has several datasets. Name the one to score whole with --dataset.");
+    }
+    const records = await loadRecords(dataset, { ...REPORT, columns });
+    const problems = records.problems.map((problem) => asReadBy(trained.reading, problem, records.reading));
     return { dataset, fold: null, split, problems, others: {} };
   }
 
   let data: Dataset;
   if (choice.dataset === undefined) {
-    data = await loadSplits({ ...config, fold, columns }, REPORT);
+    data = await loadSplits({ ...config, fold, columns }, REPORT, isStored);
     if (config.evalLimit !== null) {
       note("Scoring the run's own sample. Name the --dataset to score a whole split.");
     }
@@ -89,7 +112,7 @@ export async function select(choice: Choice, trained: Trained): Promise<Selectio
       ? "ape210k-valid"
       : dataset;
     const holdOutValidation = isOwn ? config.holdOutValidation : true;
-    data = await loadDataset({ dataset: source, fold, holdOutValidation, columns }, REPORT);
+    data = await loadAsStored({ dataset: source, fold, holdOutValidation, columns }, REPORT, isStored);
   }
   if (isOwn && fold === config.fold && trained.fingerprint && data.fingerprint !== trained.fingerprint) {
     warn(`${dataset} has changed since the run, so this split may hold problems that the run trained on.`);

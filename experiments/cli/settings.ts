@@ -13,15 +13,24 @@ const COLUMNS = ["text", "equation", "answer", "id"] as const;
 export type ColumnFlags = { [Name in typeof COLUMNS[number] as `${Name}Column`]?: string };
 
 /** What commander makes of the flags that `withSettingFlags` adds. */
-export type SettingFlags = ColumnFlags & Settings & { config?: string; set?: Settings; threads?: number };
+export interface SettingFlags extends ColumnFlags, Omit<Settings, "dataset" | "idea"> {
+  dataset?: string[];
+  /** The idea's file. */
+  idea?: string;
+  config?: string;
+  set?: Settings;
+  threads?: number;
+}
 
 /** Each flag bears the name of its setting. `resolveConfig` checks the values. */
-const FLAGS: readonly [flag: string, help: string, parse?: (text: string) => number][] = [
+const FLAGS: readonly [flag: string, help: string, parse?: (text: string) => number | string][] = [
   [
     "--preset <name>",
     "smoke, tiny, cpu, gts, graph2tree, deductive, math-en, small-bert or paper (default: SCR_PRESET, else cpu)",
   ],
-  ["--dataset <name|file>", "a dataset's name, or a JSON, JSON Lines, CSV or TSV file"],
+  ["--validation <file>", "validate on these problems, in place of the dataset's own", asPath],
+  ["--test <file>", "test on these problems, in place of the dataset's own", asPath],
+  ["--init-from <run>", "start from this run's weights, and keep its model's settings", asPath],
   ["--fold <n>", "the cross-validation fold to test on, 0 to 4", asNumber],
   ["--arm <name>", Object.keys(ARMS).join(", ")],
   [
@@ -41,15 +50,27 @@ const FLAGS: readonly [flag: string, help: string, parse?: (text: string) => num
   ["--hidden-size <n>", "the width of the encoder's output and of the decoder", asNumber],
 ];
 
-/** Adds one `key=value` to those before it. The value is JSON, or else text. */
+const IMPLIED: Readonly<Record<string, readonly (keyof Config)[]>> = {
+  arm: ["variant", "alpha", "pruningRate"],
+  dataset: ["extraDatasets"],
+  initFrom: ["initWeights"],
+  ideaFile: ["idea", "ideaSource"],
+};
+
+/** A setting's value as it is typed: JSON, or else text. */
+export function asValue(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return /^[-+]?\.\d+$/.test(text) ? Number(text) : text;
+  }
+}
+
+/** Adds one `key=value` to those before it. */
 function asAssignment(text: string, earlier: Settings = {}): Settings {
   const [, key, value] = text.match(/^([^=]+)=(.*)$/s) ?? [];
   if (!key) throw new InvalidArgumentError("It must be key=value, such as dropout=0.3.");
-  try {
-    return { ...earlier, [key]: JSON.parse(value) };
-  } catch {
-    return { ...earlier, [key]: /^[-+]?\.\d+$/.test(value) ? Number(value) : value };
-  }
+  return { ...earlier, [key]: asValue(value) };
 }
 
 /** Adds `--text-column` and its like. */
@@ -70,19 +91,34 @@ export function columnsFrom(flags: ColumnFlags): Config["columns"] {
 /** Adds a flag for each common setting, `--set` and `--config` for all of them, and `--threads`. */
 export function withSettingFlags(command: Command): Command {
   const options = [
+    new Option("--dataset <name|file>", "a dataset's name or a file; repeat it to train on several")
+      .argParser((text, earlier: string[] = []) => [...earlier, text]),
     ...FLAGS.map(([flag, help, parse]) => new Option(flag, help).argParser<unknown>(parse ?? String)),
+    new Option("--idea <file.ts>", "a module whose default export is an Idea").argParser(asPath),
     new Option("--set <key=value>", "any setting, by its name in config.json; repeatable")
       .argParser(asAssignment),
     new Option("--config <file>", "settings as a JSON object; flags win over it").argParser(asPath),
   ];
   for (const option of options) command.addOption(option.helpGroup("Settings (the rest are the preset's):"));
+  command.option("--refresh-encoder", "ask the hub for the encoder's newest revision, and not the cached one")
+    .on("option:refresh-encoder", () => Deno.env.set("SCR_HUB_REFRESH", "1"));
   return withColumnFlags(command.addOption(threadsFlag()));
 }
 
-/** The settings that the user gave. Files are named in full, so that a run finds them from any folder. */
+/** The value of a setting that may name a file, with the file named in full, so that a run finds it from any folder. */
+export async function withFullPath(setting: string, value: unknown): Promise<unknown> {
+  if (Array.isArray(value)) return await Promise.all(value.map((one) => withFullPath(setting, one)));
+  const { DATASET_NAMES } = await import("../../lib/data/datasets.ts");
+  const isData = ["dataset", "extraDatasets", "validation", "test"].includes(setting);
+  if (!isData && !["encoder", "initFrom", "ideaFile"].includes(setting)) return value;
+  const names: readonly string[] = isData ? DATASET_NAMES : setting === "encoder" ? SCRATCH_ENCODERS : [];
+  return typeof value === "string" && !names.includes(value) && await exists(value) ? resolve(value) : value;
+}
+
+/** The settings that the user gave, with what a parent run or an idea's file adds to them. */
 export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
   const { readSettings } = await import("../../lib/config/settings.ts");
-  const { DATASET_NAMES } = await import("../../lib/data/datasets.ts");
+  const { withFiles } = await import("../../lib/training/complete.ts");
   const stored = flags.config ? await readSettings(flags.config) : {};
   const names = FLAGS.map(([flag]) => new Option(flag).attributeName() as keyof Settings);
   const given: Settings = {
@@ -90,18 +126,20 @@ export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
     ...Object.fromEntries(
       names.filter((name) => flags[name] !== undefined).map((name) => [name, flags[name]]),
     ),
+    ...flags.dataset && { dataset: flags.dataset[0] },
+    ...flags.dataset?.[1] && { extraDatasets: flags.dataset.slice(1) },
+    ...flags.idea && { ideaFile: flags.idea },
   };
-  // A run's config.json spells out its arm's three settings, and they would win over --arm.
-  if (given.arm) { for (const name of ["variant", "alpha", "pruningRate"] as const) delete stored[name]; }
+  // A run's config.json spells out what follows from these settings, and that would win over their new values.
+  for (const [name, implied] of Object.entries(IMPLIED)) {
+    if (name in given) implied.forEach((other) => delete stored[other]);
+  }
   const settings: Settings = { ...stored, ...given };
 
   const columns = columnsFrom(flags);
   if (Object.keys(columns).length > 0) settings.columns = { ...settings.columns, ...columns };
-  const reserved: Record<string, readonly string[]> = { dataset: DATASET_NAMES, encoder: SCRATCH_ENCODERS };
-  for (const key of ["dataset", "encoder"] as const) {
-    const value = settings[key];
-    const isPath = typeof value === "string" && !reserved[key].includes(value) && await exists(value);
-    if (isPath) settings[key] = resolve(value);
-  }
-  return settings;
+  const entries = Object.entries(settings).map(async (
+    [name, value],
+  ) => [name, await withFullPath(name, value)]);
+  return await withFiles(Object.fromEntries(await Promise.all(entries)));
 }

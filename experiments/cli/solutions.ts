@@ -1,5 +1,7 @@
 /** Solving many problems without losing any, and what `solve` prints. */
+import type { ProblemFile } from "../../lib/data/files/read.ts";
 import type { Problem } from "../../lib/data/problem.ts";
+import { asReadBy } from "../../lib/data/statement.ts";
 import { InputError } from "../../lib/support/errors.ts";
 import type { Answer, Solution, Solver } from "../../lib/solving/solver.ts";
 import type { Models } from "./models.ts";
@@ -43,7 +45,7 @@ async function solveGroup(
 /** One result for each problem, in order. */
 export async function solveEach(
   models: Models,
-  problems: readonly Problem[],
+  { problems, reading }: ProblemFile,
   top: number,
 ): Promise<({ id: string } & (Solved | Refused))[]> {
   await models.first();
@@ -57,7 +59,8 @@ export async function solveEach(
     }
   }
   for (const [solver, group] of Map.groupBy(solvers.keys(), (problem) => solvers.get(problem)!)) {
-    (await solveGroup(solver, group, top)).forEach((result, i) => results.set(group[i], result));
+    const asOwn = group.map((problem) => asReadBy(solver.reading, problem, reading));
+    (await solveGroup(solver, asOwn, top)).forEach((result, i) => results.set(group[i], result));
   }
   return problems.map((problem) => ({ id: problem.id, ...results.get(problem)! }));
 }

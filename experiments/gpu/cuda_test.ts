@@ -7,7 +7,7 @@ import { script } from "../../lib/study/running/slurm.ts";
 import { ignoreUnless } from "../../lib/support/testdata/needs.ts";
 import { scratchFolder } from "../../lib/support/testdata/scratch.ts";
 import { canStandIn, onStandIn } from "../../lib/tensor/backends/cuda/testdata/stand_in.ts";
-import { loadSplits } from "../../lib/training/splits.ts";
+import { loadSplits } from "../../lib/config/splits.ts";
 import { race } from "../bench/race.ts";
 import { OURS } from "../bench/sides.ts";
 import { paperWorkload } from "../bench/workloads.ts";

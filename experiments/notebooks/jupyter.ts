@@ -1,5 +1,6 @@
 /** Jupyter and the Deno kernel, in the kit's cache. The user's own Python and kernels are left alone. */
 import { delimiter, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { SetupError } from "../../lib/support/errors.ts";
 import { cachePath, writeAtomically } from "../../lib/support/files.ts";
 import { condaEnvironment, type CondaRequest, findConda, isInstalled } from "../../lib/tensor/setup/conda.ts";
@@ -16,6 +17,8 @@ export const LAB: CondaRequest = {
 
 /** Enough to execute a notebook. `LAB` holds it too. */
 export const RUNNER: CondaRequest = { name: "nbclient", title: "nbclient", packages: ["nbclient>=0.10"] };
+
+const RELAY = fileURLToPath(new URL("kernel.py", import.meta.url));
 
 const IS_WINDOWS = Deno.build.os === "windows";
 
@@ -44,9 +47,10 @@ export async function pythonWith(request: CondaRequest): Promise<string> {
 
 /** The variables under which Jupyter takes this very Deno for the kernel `deno`. */
 export async function jupyterVariables(python: string): Promise<Record<string, string>> {
-  const home = cachePath("jupyter", keyOf("kernel", Deno.execPath()));
+  const home = cachePath("jupyter", keyOf("kernel", Deno.execPath(), python, RELAY));
   const kernel = {
-    argv: [Deno.execPath(), "jupyter", "--kernel", "--conn", "{connection_file}"],
+    argv: [python, "-I", RELAY, Deno.execPath(), "{connection_file}"],
+    interrupt_mode: "message",
     display_name: "Deno",
     language: "typescript",
   };

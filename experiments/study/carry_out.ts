@@ -16,6 +16,7 @@ import {
 import { submit } from "../../lib/study/running/slurm.ts";
 import { InputError, KitError } from "../../lib/support/errors.ts";
 import { resolveConfig, type Settings } from "../../lib/config/settings.ts";
+import { type Sweep, writeSweep } from "../../lib/study/sweeps.ts";
 import { counted, note, printResult, REPORT } from "../cli/output.ts";
 import { commandLine, shortPath } from "../cli/paths.ts";
 import { settingsFrom } from "../cli/settings.ts";
@@ -31,6 +32,13 @@ type Selection = (tables: Table[]) => Table[];
 
 export const named = (...names: string[]): Selection => (tables) =>
   tables.filter(({ name }) => names.includes(name));
+
+/** A plan, what to show of it, and the grid that it comes from if there is one. */
+interface Task {
+  plan: Plan;
+  select: Selection;
+  sweep?: Sweep;
+}
 
 const listed = (runs: readonly PlannedRun[]): object[] =>
   runs.map(({ name, label, folder, status, error }) => ({
@@ -53,12 +61,12 @@ async function exportAndShow(
   runs: PlannedRun[],
   out: string,
   flags: PlanFlags,
-  select: Selection,
+  { select, sweep }: Task,
 ): Promise<void> {
   const finished = runs.filter(isFinished).map(({ folder }) => folder);
   const files = finished.length > 0 ? await exportReport(out, REPORT) : [];
   const tables = files.length > 0 && !flags.json
-    ? select((await buildReport(await readResults(finished))).tables)
+    ? select((await buildReport(await readResults(finished), sweep && [sweep])).tables)
     : [];
   printResult(flags, { runs: listed(runs), files }, () => [
     ...tables.filter(({ blocks }) => blocks.length > 0).map((table) => `${tableMarkdown(table)}\n`),
@@ -77,7 +85,8 @@ async function exportAndShow(
   Deno.exitCode = failed.every(({ error }) => error instanceof KitError) ? 2 : 1;
 }
 
-async function onSlurm(plan: Plan, out: string, flags: PlanFlags, select: Selection): Promise<void> {
+async function onSlurm(task: Task, out: string, flags: PlanFlags): Promise<void> {
+  const { plan } = task;
   const { partition, time, gpus, jobs, sbatch: extra } = flags;
   const threads = threadsAskedFor() ?? 1;
   const planned = await schedule(
@@ -89,7 +98,7 @@ async function onSlurm(plan: Plan, out: string, flags: PlanFlags, select: Select
   if (flags.dryRun) return showSchedule(flags, planned);
   note(summaryOf(planned));
   const missing = await needingWork(planned.runs);
-  if (missing.length === 0) return exportAndShow(planned.runs, out, flags, select);
+  if (missing.length === 0) return exportAndShow(planned.runs, out, flags, task);
 
   const deno = [Deno.execPath(), "run", "-A"];
   const after = [...deno, fileURLToPath(Deno.mainModule), "export", "--from", resolve(out)];
@@ -113,19 +122,17 @@ async function onSlurm(plan: Plan, out: string, flags: PlanFlags, select: Select
   ]);
 }
 
-export async function carryOut(
-  flags: PlanFlags,
-  planOf: (settings: Settings) => Plan,
-  select: Selection,
-): Promise<void> {
+export async function settingsAndSeeds(flags: PlanFlags): Promise<{ settings: Settings; seeds: number[] }> {
   const stray = (["partition", "time", "gpus", "sbatch"] as const).find((name) => flags[name] !== undefined);
   if (stray && !flags.slurm) {
     throw new InputError(`--${stray} is for a cluster. Add --slurm, or leave it out.`);
   }
   const settings = await settingsFrom(flags);
-  const { seed, idea } = resolveConfig(settings);
-  if (idea !== null) {
-    throw new InputError(`The idea "${idea}" is code, so it cannot come from a flag. Pass it to runPlan.`);
+  const { seed, idea, ideaFile } = resolveConfig(settings);
+  if (idea !== null && ideaFile === null) {
+    throw new InputError(
+      `The idea "${idea}" is code, so it cannot come from a flag by its name. Give its file with --idea.`,
+    );
   }
   const seeds = seedsFrom(flags, seed);
   if (!seeds) {
@@ -133,10 +140,14 @@ export async function carryOut(
       `--seeds ${flags.seeds} is a count, which must be from 1 to 1000. For that one seed, use --seed.`,
     );
   }
+  return { settings, seeds };
+}
 
-  const plan = withSeeds(planOf(settings), seeds);
+export async function carryOutPlan(flags: PlanFlags, task: Task): Promise<void> {
+  const { plan, sweep } = task;
   const { out = DEFAULT_OUT, jobs = 1 } = flags;
-  if (flags.slurm) return onSlurm(plan, out, flags, select);
+  if (sweep && !flags.dryRun) await writeSweep(out, sweep);
+  if (flags.slurm) return onSlurm(task, out, flags);
   if (flags.dryRun) return showSchedule(flags, await inspectPlan(plan, { out, jobs, ...REPORT }));
 
   const display = planDisplay();
@@ -151,5 +162,14 @@ export async function carryOut(
         display(event);
       },
     }), { armed: false });
-  await exportAndShow(runs, out, flags, select);
+  await exportAndShow(runs, out, flags, task);
+}
+
+export async function carryOut(
+  flags: PlanFlags,
+  planOf: (settings: Settings) => Plan,
+  select: Selection,
+): Promise<void> {
+  const { settings, seeds } = await settingsAndSeeds(flags);
+  await carryOutPlan(flags, { plan: withSeeds(planOf(settings), seeds), select });
 }

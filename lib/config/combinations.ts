@@ -27,6 +27,12 @@ const RULES: readonly ((config: Config) => string | false)[] = [
     }. Set beamWidth above 1, or ranker false.`,
   ({ ranker, rankBy }) =>
     !ranker && rankBy !== "product" && `rankBy is "${rankBy}", but the model has no ranker. Set ranker true.`,
+  ({ holdOutValidation, selection, patience, validation }) =>
+    !holdOutValidation && (selection === "validation" || patience !== null || validation !== null) &&
+    "selection, patience and validation need validation problems, and holdOutValidation is false. Set it true.",
+  ({ fold, test }) =>
+    fold !== null && test !== null &&
+    `fold ${fold} and test "${test}" each say what to test on. Leave one of them out.`,
 ];
 
 export function checkCombination(config: Config): void {

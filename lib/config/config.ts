@@ -22,6 +22,11 @@ export interface Config {
 
   /** A dataset's name or a file's path. */
   dataset: string;
+  /** Further datasets or files to train on with it. */
+  extraDatasets: string[];
+  /** A file to validate on, and one to test on, in place of the datasets' own splits. A name gives that split. */
+  validation: string | null;
+  test: string | null;
   /** The cross-validation fold to test on, from 0, or null for the dataset's usual split. */
   fold: number | null;
   /** False trains on the validation problems too, as the paper does, and reports no validation score. */
@@ -36,7 +41,13 @@ export interface Config {
   maxTokens: number;
   /** The largest expression that is trained on or decoded. */
   maxNodes: number;
+  /** The share of training problems that get irrelevant sentences, anew in each epoch. */
+  distractors: number;
 
+  /** A stored run whose weights and model settings this one starts from. */
+  initFrom: string | null;
+  /** A hash of those weights. `train` fills it in. */
+  initWeights: string | null;
   /** `recurrent`, `graph`, or the hub name or folder of a BERT, DistilBERT, RoBERTa or XLM-R. */
   encoder: string;
   /** Keep only this many of a pretrained encoder's layers, from the first. Null keeps all. */
@@ -79,12 +90,19 @@ export interface Config {
   pruningRate: number;
   /** One magnitude threshold for all matrices, or one for each. */
   threshold: "global" | "per-matrix";
-  /** The name of the user's own pruning rule or consistency loss, if the run has one. */
+  /** The name of the user's own change to the method, if the run has one. */
   idea: string | null;
+  /** The module whose default export is the idea, and a hash of its source. `train` fills in the name and the hash. */
+  ideaFile: string | null;
+  ideaSource: string | null;
 
   /** `margin` is the best symbol's score less the right one's, in place of the likelihood. */
   loss: "likelihood" | "margin";
   epochs: number;
+  /** The epoch that is kept and scored: the last, or the best on validation data. */
+  selection: "last" | "validation";
+  /** Stop after this many epochs with no better validation score. */
+  patience: number | null;
   batchSize: number;
   /** Accumulate each batch's gradient over this many problems at a time. It saves memory and changes nothing else. */
   microBatchSize: number | null;
@@ -108,11 +126,15 @@ const count = (most: number): z.ZodInt => z.int().min(1).max(most);
 const share = z.number().min(0).lt(1);
 const rate = z.number().positive();
 const column = z.string().min(1).optional();
+const textOrNull = z.string().min(1).nullable();
 
 export const configSchema = z.strictObject({
   preset: z.enum(PRESET_NAMES),
   seed: z.int().min(0),
   dataset: z.string().min(1),
+  extraDatasets: z.array(z.string().min(1)),
+  validation: textOrNull,
+  test: textOrNull,
   fold: z.int().min(0).max(4).nullable(),
   holdOutValidation: z.boolean(),
   columns: z.strictObject({ id: column, text: column, equation: column, answer: column }),
@@ -120,6 +142,9 @@ export const configSchema = z.strictObject({
   evalLimit: z.int().min(1).nullable(),
   maxTokens: count(4096),
   maxNodes: count(255),
+  distractors: z.number().min(0).max(1),
+  initFrom: textOrNull,
+  initWeights: textOrNull,
   encoder: z.string().min(1),
   encoderLayers: count(128).nullable(),
   quantityEmbedding: z.enum(["rank", "position", "none"]),
@@ -140,9 +165,13 @@ export const configSchema = z.strictObject({
   alpha: z.number().min(0),
   pruningRate: share,
   threshold: z.enum(["global", "per-matrix"]),
-  idea: z.string().min(1).nullable(),
+  idea: textOrNull,
+  ideaFile: textOrNull,
+  ideaSource: textOrNull,
   loss: z.enum(["likelihood", "margin"]),
   epochs: count(10_000),
+  selection: z.enum(["last", "validation"]),
+  patience: count(10_000).nullable(),
   batchSize: count(4096),
   microBatchSize: count(4096).nullable(),
   learningRate: rate,

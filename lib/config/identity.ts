@@ -30,11 +30,25 @@ export const LATER_SETTINGS: Partial<Config> = {
   loss: "likelihood",
   warmupShare: 0.05,
   clipNorm: null,
+  extraDatasets: [],
+  validation: null,
+  test: null,
+  distractors: 0,
+  initFrom: null,
+  initWeights: null,
+  ideaFile: null,
+  ideaSource: null,
+  selection: "last",
+  patience: null,
 };
+
+/** These say where files are. A hash of what the files hold stands for them in a name. */
+const PLACES: readonly (keyof Config)[] = ["extraDatasets", "validation", "test", "initFrom", "ideaFile"];
 
 /** The settings that decide the result, as names and values. */
 export function decisiveSettings(config: Config): [string, unknown][] {
   const later = (Object.keys(LATER_SETTINGS) as (keyof Config)[])
+    .filter((key) => !PLACES.includes(key))
     .filter((key) => JSON.stringify(config[key]) !== JSON.stringify(LATER_SETTINGS[key]));
   return [...FIRST_SETTINGS, ...later].map((key) => [key, config[key]]);
 }

@@ -1,6 +1,7 @@
 /** From the few settings that a user gives to a complete, checked config. */
 import type { z } from "zod";
 import { isFromScratch } from "../model/kinds.ts";
+import { checkObject } from "../support/arguments.ts";
 import { InputError, messageOf } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
 import { type ArmName, ARMS } from "./arms.ts";
@@ -51,6 +52,12 @@ function modelDefaults(preset: Config, { encoder, decoder, ranker }: Config): Pa
   };
 }
 
+/** What a config of this preset, dataset and model holds unless it is told otherwise. */
+export function defaultsFor(config: Config): Config {
+  const preset = PRESETS[config.preset];
+  return { ...preset, ...modelDefaults(preset, config), ...datasetSettings(config.preset, config.dataset) };
+}
+
 /** The preset to use when none is named: `SCR_PRESET`, else `fallback`. */
 export function defaultPreset(fallback: PresetName = "cpu"): PresetName {
   return oneOf("SCR_PRESET", Deno.env.get("SCR_PRESET") || fallback, PRESET_NAMES);
@@ -65,16 +72,16 @@ export function defaultPreset(fallback: PresetName = "cpu"): PresetName {
  * ```
  */
 export function resolveConfig(settings: Settings = {}): Config {
+  checkObject("This call", settings, 'settings, such as { preset: "tiny" }');
   const { arm, ...given }: Settings = Object.fromEntries(
     Object.entries(settings).filter(([, value]) => value !== undefined),
   );
   const preset = oneOf("preset", given.preset ?? defaultPreset(), PRESET_NAMES);
+  if (Array.isArray(given.dataset)) [given.dataset, ...given.extraDatasets] = given.dataset as string[];
   const chosen = { ...PRESETS[preset], ...given };
-  const { dataset, variant } = chosen;
+  const { variant } = chosen;
   const parsed = configSchema.safeParse({
-    ...PRESETS[preset],
-    ...modelDefaults(PRESETS[preset], chosen),
-    ...datasetSettings(preset, dataset),
+    ...defaultsFor({ ...chosen, preset }),
     ...(arm === undefined
       ? given.variant && Object.values(ARMS).find((candidate) => candidate.variant === variant)
       : ARMS[oneOf("arm", arm, Object.keys(ARMS) as ArmName[])]),

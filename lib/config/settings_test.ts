@@ -66,7 +66,11 @@ Deno.test("a run's name covers every setting that can change its result, and no 
     "columns",
     "microBatchSize",
   ]);
-  for (const key of covered) assert.notEqual(runName({ ...config, [key]: "other" }, "data"), name, key);
+  // The data's fingerprint, initWeights and ideaSource stand for these, so their files can move.
+  const places = ["extraDatasets", "validation", "test", "initFrom", "ideaFile"];
+  for (const key of covered) {
+    assert.equal(runName({ ...config, [key]: "other" }, "data") === name, places.includes(key), key);
+  }
   assert.notEqual(runName(config, "other data"), name);
   assert.equal(runName({ ...config, dataset: "moved.csv", microBatchSize: 2 }, "data"), name);
 });

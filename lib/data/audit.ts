@@ -3,6 +3,7 @@ import { sizeOf } from "../expression/compare.ts";
 import { printExpression, shapeOf } from "../expression/print.ts";
 import { languagesOf } from "./language.ts";
 import type { Language, Problem } from "./problem.ts";
+import { checkProblems } from "./statement.ts";
 import { chooseConstants, targetOf, usesRepeatedNumber } from "./target.ts";
 
 export interface Spread {
@@ -46,6 +47,7 @@ function spreadOf(values: readonly number[]): Spread {
 
 /** Counts and checks the problems. It changes and drops nothing. */
 export function audit(problems: readonly Problem[]): Audit {
+  checkProblems("audit", problems);
   const constants = chooseConstants(problems);
   const expressions = problems.flatMap(({ expression }) => expression === null ? [] : [expression]);
   const shapes = [...Map.groupBy(expressions, shapeOf)].map(([shape, { length }]) => ({

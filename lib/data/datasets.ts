@@ -1,4 +1,5 @@
 /** Datasets by name or from a file. */
+import { checkObject, wrongArgument } from "../support/arguments.ts";
 import { InputError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
 import { didYouMean } from "../support/suggest.ts";
@@ -8,6 +9,8 @@ import { type ProblemFile, readProblems } from "./files/read.ts";
 import { splitFile } from "./files/split.ts";
 import { languagesOf } from "./language.ts";
 import { BENCHMARKS } from "./named/benchmarks.ts";
+import { type Member, mixtureOf } from "./mixture.ts";
+import { hasFilesOf } from "./named/sources.ts";
 import type { Callbacks, Dataset, Problem, ReadingVersion } from "./problem.ts";
 import { fingerprintOf, FOLDS, type Origin, type Parts, settleValidation } from "./splits.ts";
 
@@ -20,6 +23,10 @@ export const DATASET_NAMES: readonly string[] = [...ORIGINS.keys()];
 export interface DatasetChoice {
   /** A dataset's name or a file's path. */
   readonly dataset: string;
+  readonly extraDatasets?: readonly string[];
+  /** A file, or a dataset whose split of this name is taken, in place of the datasets' own. */
+  readonly validation?: string | null;
+  readonly test?: string | null;
   /** The cross-validation fold to test on, from 0. By default, the dataset's usual split. */
   readonly fold?: number | null;
   /** False trains on the validation problems too. */
@@ -42,18 +49,25 @@ async function readFile(path: string, options: FileOptions): Promise<ProblemFile
   );
 }
 
-/** Every record of a named dataset or of a file, rejected ones included, in no split. */
-export async function loadProblems(nameOrFile: string, options: FileOptions = {}): Promise<Problem[]> {
+/** Every record of a named dataset or of a file, with the name of the rules that read them. */
+export async function loadRecords(nameOrFile: string, options: FileOptions = {}): Promise<ProblemFile> {
+  if (typeof nameOrFile !== "string") {
+    throw wrongArgument("loadProblems", "a dataset's name or a file's path", nameOrFile);
+  }
   const { onStatus, onWarning } = options;
-  return await ORIGINS.get(nameOrFile)?.all({ onStatus, onWarning }) ??
-    (await readFile(nameOrFile, options)).problems;
+  const origin = ORIGINS.get(nameOrFile);
+  if (!origin) return await readFile(nameOrFile, options);
+  return { problems: await origin.all({ onStatus, onWarning }), reading: origin.reading };
 }
 
-async function loadParts(
-  choice: DatasetChoice,
-  callbacks: Callbacks,
-): Promise<[parts: Parts, reading: string]> {
-  const { dataset, fold = null, columns, readingVersion: version } = choice;
+/** Every record of a named dataset or of a file, rejected ones included, in no split. */
+export async function loadProblems(nameOrFile: string, options: FileOptions = {}): Promise<Problem[]> {
+  return (await loadRecords(nameOrFile, options)).problems;
+}
+
+/** One dataset's splits. None is taken from its training problems where the choice has a file for it. */
+async function loadParts(dataset: string, choice: DatasetChoice, callbacks: Callbacks): Promise<Member> {
+  const { fold = null, columns, readingVersion: version } = choice;
   const folds = foldsOf(dataset);
   if (fold !== null && !(Number.isInteger(fold) && fold >= 0 && fold < folds)) {
     throw new InputError(
@@ -62,10 +76,46 @@ async function loadParts(
         : `There is no fold ${fold}. The folds of ${dataset} are 0 to ${folds - 1}.`,
     );
   }
+  const settled = (parts: Parts, reading: string): Member => {
+    const own = choice.validation ? { ...parts, validation: [] } : parts;
+    const { test, extraTests = {} } = parts;
+    return {
+      name: dataset,
+      reading,
+      ...settleValidation(own, choice.holdOutValidation ?? true),
+      test,
+      extraTests,
+    };
+  };
   const origin = ORIGINS.get(dataset);
-  if (origin) return [await origin.parts(fold, callbacks), origin.reading];
+  if (origin) return settled(await origin.parts(fold, callbacks), origin.reading);
   const { problems, reading } = await readFile(dataset, { ...callbacks, columns, version });
-  return [splitFile(problems, fold, dataset, callbacks), reading];
+  return settled(splitFile(problems, fold, dataset, { ...callbacks, needsTest: !choice.test }), reading);
+}
+
+/** The problems that the choice's `validation` or `test` names, if it does. */
+async function loadOwnSplit(
+  split: "validation" | "test",
+  { [split]: dataset, columns }: DatasetChoice,
+  callbacks: Callbacks,
+): Promise<readonly Problem[] | undefined> {
+  if (!dataset) return undefined;
+  if (ORIGINS.has(dataset)) return (await loadParts(dataset, { dataset }, callbacks))[split];
+  return (await readFile(dataset, { ...callbacks, columns })).problems;
+}
+
+/** Whether the choice is more than one dataset with its own splits. */
+export function isMixture({ extraDatasets = [], validation, test }: DatasetChoice): boolean {
+  return extraDatasets.length > 0 || Boolean(validation || test);
+}
+
+/** Whether all that the choice names can be read with no download. */
+export async function isAtHand(
+  { dataset, extraDatasets = [], validation, test }: DatasetChoice,
+): Promise<boolean> {
+  const names = [dataset, ...extraDatasets, validation, test].filter((name) => typeof name === "string");
+  const found = names.map((name) => ORIGINS.has(name) ? hasFilesOf(name) : exists(name));
+  return (await Promise.all(found)).every(Boolean);
 }
 
 /**
@@ -76,12 +126,27 @@ async function loadParts(
  * ```
  */
 export async function loadDataset(choice: DatasetChoice, callbacks: Callbacks = {}): Promise<Dataset> {
+  checkObject(
+    "loadDataset",
+    choice,
+    'settings that name a dataset, such as { dataset: "bundled" }',
+    "dataset",
+  );
   const { onStatus, onWarning } = callbacks;
-  const [parts, reading] = await loadParts(choice, { onStatus, onWarning });
-  const { train, validation } = settleValidation(parts, choice.holdOutValidation ?? true);
-  const { test, extraTests = {} } = parts;
+  const quiet = { onStatus, onWarning };
+  const members: Member[] = [];
+  for (const name of [choice.dataset, ...choice.extraDatasets ?? []]) {
+    members.push(await loadParts(name, choice, quiet));
+  }
+  const own = {
+    validation: await loadOwnSplit("validation", choice, quiet),
+    test: await loadOwnSplit("test", choice, quiet),
+  };
+  const { name, reading, train, validation, test, extraTests } = isMixture(choice)
+    ? mixtureOf(members, own, choice)
+    : members[0];
   return {
-    name: choice.dataset,
+    name,
     languages: languagesOf(train.length > 0 ? train : test),
     reading,
     fingerprint: fingerprintOf({ train, validation, test, ...extraTests }),

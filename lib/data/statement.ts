@@ -1,4 +1,5 @@
 /** Finds the quantities in a problem's text. Each set of rules has a name, which a checkpoint records. */
+import { checkList, wrongArgument } from "../support/arguments.ts";
 import { FormatError } from "../support/errors.ts";
 import { checkStatement } from "./limits.ts";
 import type { Statement } from "./problem.ts";
@@ -28,6 +29,7 @@ export function readStatement(
   text: string,
   reading: string = TYPED_READING,
 ): Statement & { warnings: string[] } {
+  if (typeof text !== "string") throw wrongArgument("readStatement", "a problem's text", text);
   const read = READERS.get(reading);
   if (!read) {
     throw new FormatError(`The reading rules "${reading}" are from a newer version of the kit. Upgrade it.`);
@@ -36,4 +38,24 @@ export function readStatement(
   const { quantities, warnings } = read(text);
   checkStatement({ text, quantities });
   return { text, quantities, warnings };
+}
+
+/** Throws unless `call` was given a list of problems. */
+export function checkProblems(call: string, problems: unknown): void {
+  checkList(
+    call,
+    problems,
+    "problems, such as a split of loadDataset's",
+    "id",
+    "text",
+    "quantities",
+    "expression",
+  );
+}
+
+/** A problem that was read by `reading`, for a model that reads typed text by the rules `own`. */
+export function asReadBy<Item extends Statement>(own: string, problem: Item, reading: string): Item {
+  return reading === TYPED_READING && own !== reading
+    ? { ...problem, ...readStatement(problem.text, own) }
+    : problem;
 }

@@ -1,6 +1,6 @@
 /** A stored run's dataset, read by the rules that the run was started with. */
 import { InputError } from "../support/errors.ts";
-import { DATASET_NAMES, type DatasetChoice, loadDataset } from "./datasets.ts";
+import { DATASET_NAMES, type DatasetChoice, isMixture, loadDataset } from "./datasets.ts";
 import type { Callbacks, Dataset } from "./problem.ts";
 
 /** Whether a stored run was made from the dataset with this fingerprint. */
@@ -22,7 +22,7 @@ export async function loadAsStored(
   isStored?: IsStored,
 ): Promise<Dataset> {
   const loading = loadDataset(choice, callbacks);
-  if (!isStored || DATASET_NAMES.includes(choice.dataset)) return await loading;
+  if (!isStored || DATASET_NAMES.includes(choice.dataset) || isMixture(choice)) return await loading;
   const present = await unlessRefused(loading);
   if (present && await isStored(present.fingerprint)) return present;
   const first = await unlessRefused(loadDataset({ ...choice, readingVersion: 1 }));

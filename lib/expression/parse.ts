@@ -1,4 +1,5 @@
 /** Reads arithmetic by recursive descent. Nothing in an expression is ever run as code. */
+import { wrongArgument } from "../support/arguments.ts";
 import { InputError } from "../support/errors.ts";
 import { fractionValue, scaled, type Token, tokensOf } from "./lexer.ts";
 import type { Expression, Operator } from "./tree.ts";
@@ -145,6 +146,7 @@ class Parser {
  * ```
  */
 export function parseExpression(text: string, options: ParseOptions = {}): Expression {
+  if (typeof text !== "string") throw wrongArgument("parseExpression", 'a text, such as "(5+3)*65"', text);
   const { isNumber = ({ parts }) => parts.length === 1 } = options;
   try {
     return new Parser(tokensOf(text), isNumber).sum("end");

@@ -1,6 +1,7 @@
 /** The terms of the loss, for each decision, from [decisions, symbols] log-probabilities. */
 import * as tf from "@tensorflow/tfjs";
-import type { Target } from "../model/example.ts";
+import type { LabelledExample, Target } from "../model/example.ts";
+import { decisionWeights } from "../model/model.ts";
 import { InputError } from "../support/errors.ts";
 import { IMPOSSIBLE } from "../tensor/spans.ts";
 import type { Idea } from "./idea.ts";
@@ -30,7 +31,7 @@ export function symmetricKl(logP: tf.Tensor2D, logPeer: tf.Tensor2D): tf.Tensor1
 }
 
 /** The symmetric KL divergence, or the loss that the user's idea puts in its place. */
-export function consistency(logP: tf.Tensor2D, logPeer: tf.Tensor2D, idea?: Idea): tf.Tensor1D {
+export function consistency(logP: tf.Tensor2D, logPeer: tf.Tensor2D, idea?: Idea<object>): tf.Tensor1D {
   if (!idea?.consistency) return symmetricKl(logP, logPeer);
   const losses = idea.consistency(logP, logPeer);
   const nodes = logP.shape[0];
@@ -38,4 +39,10 @@ export function consistency(logP: tf.Tensor2D, logPeer: tf.Tensor2D, idea?: Idea
   throw new InputError(
     `The consistency of "${idea.name}" must be a tensor with one loss for each node, [${nodes}].`,
   );
+}
+
+/** The sum of the examples' decisions' losses, each with its example's weight. */
+export function weightedSum(losses: tf.Tensor1D, examples: readonly LabelledExample[]): tf.Scalar {
+  if (examples.every(({ weight = 1 }) => weight === 1)) return losses.sum();
+  return losses.mul(tf.tensor1d(decisionWeights(examples))).sum();
 }

@@ -55,10 +55,14 @@ export class Networks implements Disposable {
     return new Map(weights.filter(([name]) => this.variant.prunes.includes(this.layout[name].kind)));
   }
 
-  async initialise(seed: number, pretrained?: PretrainedWeights): Promise<void> {
+  /** `pretrained` gives an owner's weights that are not to be random. */
+  async initialise(
+    seed: number,
+    pretrained?: (owner: NetworkName) => ReturnType<PretrainedWeights>,
+  ): Promise<void> {
     for (const owner of this.owners) {
       const weights = this.weights[owner];
-      for await (const [name, values] of pretrained?.() ?? []) put(weights, name, upload(values));
+      for await (const [name, values] of pretrained?.(owner) ?? []) put(weights, name, upload(values));
       for (const [name, spec] of Object.entries(this.layout)) {
         if (!weights.has(name)) put(weights, name, upload(initialValues(name, spec, seedOf(seed, owner))));
       }
@@ -113,6 +117,15 @@ export class Networks implements Disposable {
     } finally {
       for (const weight of before) weight.dispose();
     }
+  }
+
+  /** Takes a copy of the other's weights and mask. */
+  copyFrom(other: Networks): void {
+    for (const owner of this.owners) {
+      // A clone would share the memory that the optimiser changes.
+      for (const [name, weight] of other.weights[owner]) put(this.weights[owner], name, weight.mul(1));
+    }
+    this.replaceMask(new Map([...other.mask].map(([name, kept]) => [name, retain(kept)])));
   }
 
   replaceMask(mask: Tensors): void {

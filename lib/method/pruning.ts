@@ -2,14 +2,14 @@
 import * as tf from "@tensorflow/tfjs";
 import { InputError } from "../support/errors.ts";
 import { orderStatistic } from "../tensor/order.ts";
-import { put, type Tensors } from "../tensor/tensors.ts";
+import { put, type Tensors, tidyAsync } from "../tensor/tensors.ts";
 import type { Config } from "../config/config.ts";
-import type { Idea } from "./idea.ts";
+import type { EpochContext, Idea } from "./idea.ts";
 
 type Pruning = Pick<Config, "pruningRate" | "threshold">;
 
 /** True for each entry of `weights` that the sub-network keeps. It drops the least important share; ties are kept. */
-export async function computeMask(weights: Tensors, pruning: Pruning, idea?: Idea): Promise<Tensors> {
+export async function computeMask(weights: Tensors, pruning: Pruning, idea?: Idea<object>): Promise<Tensors> {
   const importance = (name: string): tf.Tensor =>
     tf.tidy(() => {
       const weight = weights.get(name)!;
@@ -37,6 +37,27 @@ export async function computeMask(weights: Tensors, pruning: Pruning, idea?: Ide
     }
   }
   return mask;
+}
+
+/** The mask that an idea makes by itself. */
+export function ideaMask(
+  weights: Tensors,
+  idea: Idea<object>,
+  context: EpochContext<object>,
+): Promise<Tensors> {
+  return tidyAsync(async () => {
+    const made = await idea.mask!({ ...context, prunable: weights });
+    const entries: [string, tf.Tensor][] = made instanceof Map ? [...made] : Object.entries(made ?? {});
+    for (const [name, kept] of entries) {
+      const shape = weights.get(name)?.shape;
+      if (shape && kept instanceof tf.Tensor && tf.util.arraysEqual(kept.shape, shape)) continue;
+      const expected = shape
+        ? `must be a tensor of its shape, [${shape}]`
+        : "cannot be made: it is not among `prunable`";
+      throw new InputError(`The mask of "${idea.name}" for ${name} ${expected}.`);
+    }
+    return new Map(entries.map(([name, kept]) => [name, tf.keep(kept.toFloat().notEqual(0))]));
+  });
 }
 
 /** The share of each matrix that `mask` drops. */

@@ -3,11 +3,15 @@ import * as tf from "@tensorflow/tfjs";
 import { type Batch, partsOf } from "../model/batch.ts";
 import type { LabelledExample } from "../model/example.ts";
 import { logProbabilities, rightSymbols } from "../model/model.ts";
+import type { Pass } from "../model/pass.ts";
 import { OutOfDeviceMemory } from "../support/errors.ts";
 import { seedOf } from "../support/random.ts";
 import { retain, unrecorded } from "../tensor/tape.ts";
+import { disposeAll, tidyAsync } from "../tensor/tensors.ts";
+import type { StepContext } from "./idea.ts";
+import { passWithIdea } from "./idea_loss.ts";
 import type { Learner, Rates } from "./learner.ts";
-import { consistency, margin, negativeLogLikelihood } from "./losses.ts";
+import { consistency, margin, negativeLogLikelihood, weightedSum } from "./losses.ts";
 import type { NetworkName, PerNetwork } from "./networks.ts";
 
 /** The loss, with its likelihood and its divergence as means per decision. */
@@ -26,6 +30,7 @@ export async function trainStep(
   examples: readonly LabelledExample[],
   number: number,
   rates: Rates,
+  context?: StepContext<object>,
 ): Promise<PerNetwork<Losses>> {
   const { networks, config, idea } = learner;
   const { alpha } = config;
@@ -34,39 +39,71 @@ export async function trainStep(
   const klWeight = alpha * PAPER_BATCH / B;
 
   async function step(student: NetworkName, peer: NetworkName): Promise<Losses> {
+    const turn = context && { ...context, network: student };
     const parts = partsOf(examples, Math.min(learner.microBatchSize, B));
     const logPeer: tf.Tensor2D[] = [];
     const terms: tf.Tensor[] = [];
 
     /** One teacher-forced pass, with dropout of its own. */
-    function logP(network: NetworkName, batch: Batch<LabelledExample>): tf.Tensor2D {
+    function passOf(network: NetworkName, batch: Batch<LabelledExample>): Pass<LabelledExample> {
       const seed = seedOf(config.seed, "dropout", number, student, network);
       const noise = { encoder: config.encoderDropout, decoder: config.dropout, seed };
-      return logProbabilities(networks.model, { w: networks.trainingView(network), batch, noise });
+      return { w: networks.trainingView(network), batch, noise };
     }
 
     // (10, 11) L = (1/N) Σ −log p(y) + α (16/B) Σ ½ [KL(p‖peer) + KL(peer‖p)]
     function loss(i: number): tf.Scalar {
-      const logStudent = logP(student, parts[i]);
-      const right = rightSymbols(parts[i].examples);
-      const nll = negativeLogLikelihood(logStudent, right).sum();
-      const fit = config.loss === "margin" ? margin(logStudent, right).sum() : nll;
-      const kl = alpha > 0 ? consistency(logStudent, logPeer[i], idea).sum() : tf.scalar(0);
-      terms.push(retain(unrecorded(() => tf.stack([fit, nll, kl]))));
-      return fit.div(N).add(kl.mul(klWeight));
+      const own = parts[i].examples;
+      const pass = passOf(student, parts[i]);
+      const { logP, term } = turn && idea?.loss
+        ? passWithIdea(idea, turn, networks.model, pass, logPeer[i] ?? null)
+        : { logP: logProbabilities(networks.model, pass), term: null };
+      const right = rightSymbols(own);
+      const nll = negativeLogLikelihood(logP, right);
+      const fit = weightedSum(config.loss === "margin" ? margin(logP, right) : nll, own);
+      const kl = alpha > 0 ? weightedSum(consistency(logP, logPeer[i], idea), own) : tf.scalar(0);
+      const paper: tf.Scalar = fit.div(N).add(kl.mul(klWeight));
+      const whole: tf.Scalar = term ? paper.add(term.mul(own.length / B)) : paper;
+      terms.push(retain(unrecorded(() => tf.stack([whole, nll.sum(), kl]))));
+      return whole;
     }
 
+    async function readLosses(): Promise<Losses> {
+      const sums = await Promise.all(terms.map((term) => term.data()));
+      const [whole, nll, kl] = [0, 1, 2].map((term) => sums.reduce((sum, part) => sum + part[term], 0));
+      return { loss: whole, nll: nll / N, kl: alpha > 0 ? kl / N : null };
+    }
+
+    /** The step, with the idea's look at the whole gradient before the weights move. */
+    async function descendInView(partLosses: readonly (() => tf.Scalar)[]): Promise<Losses> {
+      const computed = learner.gradientOf(student, partLosses);
+      try {
+        const losses = await readLosses();
+        const gradients = new Map(computed);
+        await tidyAsync(async () => {
+          await idea!.afterLoss!({ ...turn!, losses, gradients });
+          learner.apply(student, rates, gradients);
+        });
+        return losses;
+      } finally {
+        disposeAll(computed);
+      }
+    }
+
+    if (turn && idea?.beforeLoss) await tidyAsync(() => idea.beforeLoss!(turn));
     try {
       // The peer's distribution is computed afresh from the present θ, and carries no gradient.
       if (alpha > 0) {
         networks.beforePass(peer);
-        for (const part of parts) logPeer.push(unrecorded(() => logP(peer, part)));
+        for (const part of parts) {
+          logPeer.push(unrecorded(() => logProbabilities(networks.model, passOf(peer, part))));
+        }
       }
       networks.beforePass(student);
-      learner.descend(student, rates, parts.map((_, i) => () => loss(i)));
-      const sums = await Promise.all(terms.map((term) => term.data()));
-      const [fit, nll, kl] = [0, 1, 2].map((term) => sums.reduce((sum, part) => sum + part[term], 0));
-      return { loss: fit / N + klWeight * kl, nll: nll / N, kl: alpha > 0 ? kl / N : null };
+      const partLosses = parts.map((_, i) => () => loss(i));
+      if (turn && idea?.afterLoss) return await descendInView(partLosses);
+      learner.descend(student, rates, partLosses);
+      return await readLosses();
     } finally {
       tf.dispose([logPeer, terms]);
     }

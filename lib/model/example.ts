@@ -1,5 +1,5 @@
 /** A problem as the model takes it. */
-import type { Statement } from "../data/problem.ts";
+import type { Problem, Statement } from "../data/problem.ts";
 import { OPERATORS } from "../expression/tree.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
@@ -32,6 +32,10 @@ export interface Judged {
 
 export interface LabelledExample extends Example {
   readonly target: Target;
+  /** What it was made from, with its expression as it is taught. */
+  readonly problem?: Problem;
+  /** How much its loss counts. By default 1. */
+  readonly weight?: number;
   /** Expressions for a ranker to learn from. */
   readonly judged?: readonly Judged[];
 }

@@ -7,7 +7,7 @@ import { batchOf } from "./batch.ts";
 import { type BeamOptions, type Decoded, tidyKeeping } from "./decoders/beam.ts";
 import type { Decoder, DecoderShape, Decoding, Path } from "./decoders/decoder.ts";
 import { DECODERS } from "./decoders/table.ts";
-import type { Encoder } from "./encoders/encoder.ts";
+import type { Encoder, Encoding } from "./encoders/encoder.ts";
 import { encoderNamed, type EncoderShape } from "./encoders/table.ts";
 import {
   type Example,
@@ -21,13 +21,32 @@ import type { DecoderName } from "./kinds.ts";
 import { NO_NOISE, type Pass } from "./pass.ts";
 import { type RankBy, rankerLayout, reranked, RIGHT, verdictScores, WRONG } from "./ranker.ts";
 import type { Tokenizer } from "./tokenizer.ts";
-import type { Layout, Weights } from "./weights.ts";
+import { type Layout, normal, type Weights } from "./weights.ts";
 
 export interface Model extends DecoderShape {
   readonly encoder: EncoderShape;
   readonly decoder: DecoderName;
   readonly ranker: boolean;
   readonly quantityEmbedding: QuantityEmbedding;
+  /** The weights that an idea adds, by their names after `idea.`. */
+  readonly ideaWeights?: Readonly<Record<string, IdeaWeight>>;
+}
+
+/** Its first values are normal, with this deviation: by default 1/√(its first size) for a matrix, and else 0. */
+export interface IdeaWeight {
+  readonly shape: readonly number[];
+  readonly deviation?: number;
+}
+
+function ideaLayout({ ideaWeights = {} }: Model): Layout {
+  return Object.fromEntries(
+    Object.entries(ideaWeights).map((
+      [name, { shape, deviation = shape.length > 1 ? shape[0] ** -0.5 : 0 }],
+    ) => [
+      `idea.${name}`,
+      { ...normal(shape, deviation), kind: "idea" },
+    ]),
+  );
 }
 
 export function encoderOf(model: Model): Encoder<EncoderShape> {
@@ -43,11 +62,12 @@ export function layoutOf(model: Model): Layout {
     ...encoderOf(model).layout(model.encoder, model.hiddenSize, quantityRowCount(model.quantityEmbedding)),
     ...decoderOf(model).layout(model),
     ...model.ranker && rankerLayout(model.hiddenSize),
+    ...ideaLayout(model),
   };
 }
 
 export function parameterCount(model: Model): number {
-  return Object.values(layoutOf(model)).reduce((sum, { shape }) => sum + shape.reduce((a, b) => a * b), 0);
+  return Object.values(layoutOf(model)).reduce((sum, { shape }) => sum + shape.reduce((a, b) => a * b, 1), 0);
 }
 
 /** The most tokens that the encoder can read. */
@@ -61,7 +81,8 @@ export function readExample(model: Model, tokenizer: Tokenizer, statement: State
 }
 
 /** A batch that is encoded and ready for decoding. */
-interface Started {
+export interface Started {
+  readonly encoding: Encoding;
   readonly decoding: Decoding;
   /** The ranker's scores for whole expressions: [paths, 2] */
   verdicts(paths: readonly Path[]): tf.Tensor2D;
@@ -73,6 +94,7 @@ export function startDecoding(model: Model, pass: Pass): Started {
   const encoding = tf.tidy(() => encoderOf(model).encode(model.encoder, pass));
   const decoding = decoderOf(model).start(model, pass, encoding);
   return {
+    encoding,
     decoding,
     verdicts: (paths) => verdictScores(pass, decoding, encoding.roots, paths),
     memory: [...decoding.memory, encoding.roots],
@@ -87,20 +109,32 @@ export function rightSymbols(examples: readonly LabelledExample[]): Target {
   return [...examples.flatMap(({ target }) => target), ...verdicts];
 }
 
+/** Each decision's weight, in the order of `rightSymbols`. */
+export function decisionWeights(examples: readonly LabelledExample[]): number[] {
+  return [
+    ...examples.flatMap(({ target, weight = 1 }) => target.map(() => weight)),
+    ...examples.flatMap(({ judged = [], weight = 1 }) => judged.map(() => weight)),
+  ];
+}
+
 /** log p for every symbol at every decision, teacher-forced, in the order of `rightSymbols`: [decisions, symbols] */
-export function logProbabilities(model: Model, pass: Pass<LabelledExample>): tf.Tensor2D {
-  const { examples } = pass.batch;
+export function teacherForced(
+  { decoding, verdicts }: Started,
+  examples: readonly LabelledExample[],
+): tf.Tensor2D {
   const taught = examples.map(({ target }, problem) => ({ problem, symbols: taughtSymbols(target) }));
   const judged = examples.flatMap(({ judged = [] }, problem) =>
     judged.map(({ symbols }) => ({ problem, symbols }))
   );
-  return tf.tidy(() => {
-    const { decoding, verdicts } = startDecoding(model, pass);
-    const scores = decoding.scores(taught);
-    if (judged.length === 0) return tf.logSoftmax(scores);
-    const lacking = tf.fill<tf.Rank.R2>([judged.length, scores.shape[1] - 2], IMPOSSIBLE);
-    return tf.logSoftmax(stack([scores, beside(verdicts(judged), lacking)]));
-  });
+  const scores = decoding.scores(taught);
+  if (judged.length === 0) return tf.logSoftmax(scores);
+  const lacking = tf.fill<tf.Rank.R2>([judged.length, scores.shape[1] - 2], IMPOSSIBLE);
+  return tf.logSoftmax(stack([scores, beside(verdicts(judged), lacking)]));
+}
+
+/** `teacherForced`, from the tokens on. */
+export function logProbabilities(model: Model, pass: Pass<LabelledExample>): tf.Tensor2D {
+  return tf.tidy(() => teacherForced(startDecoding(model, pass), pass.batch.examples));
 }
 
 export interface DecodeOptions extends BeamOptions {

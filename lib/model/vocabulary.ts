@@ -117,3 +117,13 @@ export function buildVocabulary(
   // A word that turns out rare falls apart into shorter ones, so count again without it.
   return foundBy(foundBy(frequent(sample, segment, minCount)));
 }
+
+/** `known`, and then the pieces that it lacks. No new word is made of known ones, so known text is cut as before. */
+export function extendVocabulary(
+  known: Vocabulary,
+  statements: readonly Statement[],
+  minCount: number,
+): Vocabulary {
+  const found = frequent(countChunks(statements), (chunk) => known.cut(chunk), minCount);
+  return new Vocabulary([...new Set([...known.words, ...found.words])]);
+}

@@ -8,8 +8,8 @@ import type { HostTensor } from "../tensor/files/safetensors.ts";
 /** A network is its weights, by name. The sub-network is the same model given other weights. */
 export type Weights = (name: string) => tf.Tensor;
 
-/** Embeddings are matrices too. A gain is a LayerNorm's. */
-export type WeightKind = "matrix" | "bias" | "gain";
+/** Embeddings are matrices too. A gain is a LayerNorm's. An idea's weights are of a kind of their own. */
+export type WeightKind = "matrix" | "bias" | "gain" | "idea";
 
 /** The weights that share a learning rate. */
 export type RateGroup = "encoder" | "decoder";
@@ -19,6 +19,8 @@ export interface WeightSpec {
   /** Decides whether it is pruned. */
   readonly kind: WeightKind;
   readonly rate: RateGroup;
+  /** Where a warm start lengthens an axis, how many entries at its end stay at its end. */
+  readonly tail?: number;
   /** Draws one first value. */
   readonly draw: (random: Random) => number;
 }
@@ -77,7 +79,23 @@ export function gate(w: Weights, name: string, x: tf.Tensor2D): tf.Tensor2D {
 /** A weight's first values. They depend on its name and the seed, not on the other weights. */
 export function initialValues(name: string, { shape, draw }: WeightSpec, seed: number): HostTensor {
   const random = new Random(seed, name);
-  const data = new Float32Array(shape.reduce((a, b) => a * b));
+  const data = new Float32Array(shape.reduce((a, b) => a * b, 1));
   for (let i = 0; i < data.length; i++) data[i] = draw(random);
   return { shape: [...shape], data };
+}
+
+/** `fresh`, with a parent's values in all the places that the parent has. At most one axis has grown. */
+export function inherited(fresh: HostTensor, parent: HostTensor, { tail = 0 }: WeightSpec): HostTensor {
+  const axis = fresh.shape.findIndex((size, i) => size !== parent.shape[i]);
+  if (axis < 0) return parent;
+  const inner = fresh.shape.slice(axis + 1).reduce((a, b) => a * b, 1);
+  const [from, to] = [parent, fresh].map(({ shape }) => shape[axis] * inner);
+  const head = from - tail * inner;
+  const data = fresh.data.slice();
+  for (let block = 0; block * from < parent.data.length; block++) {
+    const values = parent.data.subarray(block * from, (block + 1) * from);
+    data.set(values.subarray(0, head), block * to);
+    data.set(values.subarray(head), (block + 1) * to - tail * inner);
+  }
+  return { shape: fresh.shape, data };
 }

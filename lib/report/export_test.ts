@@ -54,7 +54,7 @@ Deno.test("a user's text stays text in every format", () => {
 Deno.test("a user's text is neither markup nor a formula in a plot", async () => {
   const { figures } = await buildReport([madeUp({ dataset: "<b>$x$.csv", idea: "<i>$y$" })]);
   const [{ layout, data }] = figures;
-  assert.match(layout.title.subtitle.text, / on &#60;b&#62;&#36;x&#36;\.csv$/);
+  assert.match(layout.title.text, /&#60;b&#62;&#36;x&#36;\.csv<\/span>$/);
   assert.match(data[0].name, /&#60;i&#62;&#36;y&#36;/);
 });
 
@@ -76,7 +76,7 @@ Deno.test(
     const path = (await exportReport(folder.path, { plots: true })).at(-1);
     assert.equal(path, join(folder.path, "plots", "curves.png"));
     const png = new DataView((await Deno.readFile(path)).buffer);
-    assert.deepEqual([0, 16, 20].map((offset) => png.getUint32(offset)), [0x89504e47, 860, 440]);
+    assert.deepEqual([0, 16, 20].map((offset) => png.getUint32(offset)), [0x89504e47, 640, 528]);
   },
 );
 

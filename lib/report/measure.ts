@@ -1,6 +1,6 @@
 /** From runs to the outcomes of one cell. */
 import { foldsOf } from "../data/datasets.ts";
-import type { ProbedProblem } from "../study/probes/file.ts";
+import type { ProbedProblem } from "../store/probes.ts";
 import type { Result } from "../study/results.ts";
 import type { Outcome, Sample } from "../study/statistics/sample.ts";
 import { resultsOf, type Study } from "../study/studies.ts";
@@ -123,4 +123,9 @@ export function divergedSeeds({ results }: Measure): number {
 export function extraSplits({ results }: Study): string[] {
   const names = new Set(results.flatMap(({ record }) => Object.keys(record.scores)));
   return [...names].filter((name) => name !== "validation" && name !== "test").sort();
+}
+
+/** What decides the test problems. Ids alone do not: two folds or two files may share them. */
+export function problemsOf({ results: [{ record: { data, config } }] }: Measure): string {
+  return JSON.stringify([data.fingerprint, config.fold, config.evalLimit]);
 }

@@ -1,6 +1,12 @@
 /** From results to a report, and from a folder of runs to its files. */
 import { join } from "node:path";
+import { pathOf, type RunPath } from "../store/run_path.ts";
 import { DEFAULT_OUT, type Notices, readResults, type Result } from "../study/results.ts";
+import { studiesOf } from "../study/studies.ts";
+import { sweepCsv } from "../study/sweep_csv.ts";
+import { readSweeps, type Sweep } from "../study/sweeps.ts";
+import { describeVariation } from "../study/variations.ts";
+import { checkList } from "../support/arguments.ts";
 import { toCsv } from "../support/csv.ts";
 import { InputError } from "../support/errors.ts";
 import { writeAtomically } from "../support/files.ts";
@@ -22,19 +28,35 @@ const COMPARISON_COLUMNS = [
   "p", "test", "seeds", "verdict",
 ] as const;
 
+const CASE_COLUMNS = [
+  "run",
+  "id",
+  "gold",
+  "source",
+  "source_match",
+  "subnetwork",
+  "subnetwork_match",
+] as const;
+
 /** The tables with a CSV of their own. The probes share one. */
 const OWN_CSV = ["table2", "table3", "table4", "table5", "embeddings"];
 
 /**
  * Every table and plot that the results allow. Runs that differ in any setting that a table does not vary
- * go into blocks of their own. The same results give the same report, in whatever order they come.
+ * go into blocks of their own. Each of `sweeps` gets a block and a plot, the newest first.
+ * The same results give the same report, in whatever order they come.
  *
  * ```ts ignore
  * const { tables, figures } = await buildReport(await readResults("results"));
  * ```
  */
-export async function buildReport(results: readonly Result[]): Promise<Report> {
-  return (await import("./assemble.ts")).assemble(results);
+export async function buildReport(
+  results: readonly Result[],
+  sweeps: readonly Sweep[] = [],
+): Promise<Report> {
+  checkList("buildReport", results, "results, such as what readResults gives", "record", "predictions");
+  checkList("buildReport", sweeps, "sweeps after the results, such as what readSweeps gives", "points");
+  return (await import("./assemble.ts")).assemble(results, sweeps);
 }
 
 function linesOf<Row>(
@@ -49,6 +71,8 @@ export interface ExportOptions extends Notices {
   out?: string;
   /** Also draws each figure as `plots/NAME.png`. It needs Chromium or Chrome. */
   plots?: boolean;
+  /** Also writes each run's curves into `tensorboard/`. */
+  tensorboard?: boolean;
 }
 
 async function pngOf(figure: Figure): Promise<Uint8Array> {
@@ -62,20 +86,28 @@ async function pngOf(figure: Figure): Promise<Uint8Array> {
 
 /** Writes the CSVs, `tables.md`, `tables.tex` and `report.html` for the runs in `from`, and returns their paths. */
 export async function exportReport(
-  from: string = DEFAULT_OUT,
+  folder: RunPath = DEFAULT_OUT,
   options: ExportOptions = {},
 ): Promise<string[]> {
+  const from = pathOf(folder);
   const results = await readResults(from, options);
-  const report = await buildReport(results);
+  const sweeps = await readSweeps(from, options);
+  const report = await buildReport(results, sweeps);
   const scores = (isWanted: (name: string) => boolean): string =>
     toCsv(
       linesOf(report.tables.filter(({ name }) => isWanted(name)), (block) => block.scores),
       SCORE_COLUMNS,
     );
   const runs = (await import("./tables/runs.ts")).runRows(results);
+  const { casesOf } = await import("./tables/cases.ts");
   const files = {
     ...Object.fromEntries(OWN_CSV.map((own) => [`${own}.csv`, scores((name) => name === own)])),
-    "probes.csv": scores((name) => !OWN_CSV.includes(name)),
+    "table6.csv": toCsv(studiesOf(results).flatMap(casesOf), CASE_COLUMNS),
+    ...Object.fromEntries(
+      sweeps.map((sweep) => [join("sweeps", `${sweep.name}.csv`), sweepCsv(results, sweep)]),
+    ),
+    ...sweeps.length > 0 && { "sweep.csv": sweepCsv(results, sweeps.at(-1)) },
+    "probes.csv": scores((name) => ![...OWN_CSV, "sweep"].includes(name)),
     "comparisons.csv": toCsv(linesOf(report.tables, (block) => block.comparisons), COMPARISON_COLUMNS),
     "runs.csv": toCsv(runs, Object.keys(runs[0])),
     "tables.md": reportMarkdown(report),
@@ -89,6 +121,12 @@ export async function exportReport(
     paths.push(path);
   };
   for (const [name, content] of Object.entries(files)) await write(name, content);
+  for (const run of options.tensorboard ? results : []) {
+    const { eventFile } = await import("./render/tensorboard.ts");
+    const { name, config } = run.record;
+    const label = `${describeVariation(config)} seed ${config.seed}`.replace(/[^\w.-]+/g, "_");
+    await write(join("tensorboard", `${name}_${label}`, "events.out.tfevents.0.scr"), await eventFile(run));
+  }
   for (const figure of options.plots ? report.figures : []) {
     await write(join("plots", `${figure.name}.png`), await pngOf(figure));
   }

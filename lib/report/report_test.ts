@@ -131,7 +131,7 @@ Deno.test("a verdict says whether seeds were among the noise", async () => {
     );
   assert.deepEqual(found("The whole method: scr − plain"), [21, 3, "Higher, beyond noise"]);
   assert.deepEqual(found("The method at equal steps: scr − equal-steps"), [14.3333, 3, "Within noise"]);
-  assert.deepEqual(found("The paper's text, not its code: scr − released"), [
+  assert.deepEqual(found("Published method against authors' code: scr − released"), [
     -20,
     1,
     "Lower, on this one seed",
@@ -191,9 +191,9 @@ Deno.test("the probes' tables count what their captions say", async () => {
 Deno.test("a long subtitle is wrapped, and loses no word", async () => {
   const dataset = `${"many words ".repeat(20)}end.csv`;
   const [{ layout }] = (await buildReport([madeUp({ dataset })])).figures;
-  const lines = layout.title.subtitle.text.split("<br>");
-  assert.equal(lines.join(" "), `Measured: preset tiny on ${dataset}`);
-  assert(lines.every(({ length }) => length <= 100));
+  const lines = layout.title.text.split("<br>").slice(1).map((line) => line.replace(/<[^>]*>/g, ""));
+  assert.equal(lines.join(" "), `Measured, as means over seeds: preset tiny on ${dataset}`);
+  assert(lines.every(({ length }) => length <= 50));
 });
 
 Deno.test("learning curves are means over seeds", async () => {
@@ -207,9 +207,9 @@ Deno.test("learning curves have a panel only for what was recorded, and the pane
     result.history = result.history.map((epoch) => ({ ...epoch, ...recorded }));
     const [{ data, layout }] = (await buildReport([result])).figures;
     assert.equal(data.filter(({ showlegend }) => showlegend).length, 1);
-    const panels = ["", "2", "3"].filter((n) => layout[`xaxis${n}`]);
+    const panels = ["", "2", "3"].filter((n) => layout[`yaxis${n}`]);
     assert.equal(data.length, panels.length);
-    assert.deepEqual([layout.xaxis.domain[0], layout[`xaxis${panels.at(-1)}`].domain[1]], [0, 1]);
+    assert.deepEqual([layout.yaxis.domain[1], layout[`yaxis${panels.at(-1)}`].domain[0]], [1, 0]);
     return panels.map((n) => layout[`yaxis${n}`]).map(({ title, type = "linear" }) =>
       `${title.text.split(" ")[0]} ${type}`
     );
@@ -228,11 +228,11 @@ Deno.test("the ablation plot has a row for each pair of arms that was run, and a
 
   const { data: [source, subnetwork], layout } = await plotOf([scr, plain, equal]);
   assert.deepEqual(
-    layout.yaxis.ticktext.map((text) => text.split("<br>")[1]),
+    layout.annotations.map(({ text }) => text.split("<br>")[1]),
     ["scr − plain, 1 seed", "scr − equal-steps, 1 seed", "equal-steps − plain, 1 seed"],
   );
-  assert.deepEqual([source.x, source.y], [[20, 10, 10], [-0.125, 0.875, 2]]);
-  assert.deepEqual([subnetwork.x, subnetwork.y], [[25, 15], [0.125, 1.125]]);
+  assert.deepEqual([source.x, source.y.map(Math.round)], [[20, 10, 10], [0, 1, 2]]);
+  assert.deepEqual([subnetwork.x, subnetwork.y.map(Math.round)], [[25, 15], [0, 1]]);
   // Agresti and Min, for 20 of 100 problems won and none lost: 19.608 ± 7.941.
   assert.deepEqual([source.error_x.arrayminus[0], source.error_x.array[0]].map((x) => x.toFixed(1)), [
     "8.3",

@@ -3,6 +3,7 @@ import type { Study } from "../study/studies.ts";
 import type { ArmName } from "../config/arms.ts";
 import type { Config } from "../config/config.ts";
 import type { NetworkName } from "../method/networks.ts";
+import { isFromScratch } from "../model/kinds.ts";
 
 export const ARM_TITLES: Readonly<Record<ArmName, string>> = {
   "scr": "SCR",
@@ -11,7 +12,7 @@ export const ARM_TITLES: Readonly<Record<ArmName, string>> = {
   "plain": "Plain training",
   "equal-steps": "Plain at equal steps",
   "dropout-consistency": "Dropout consistency only",
-  "released": "As released",
+  "released": "Authors' implementation",
 };
 
 export const NETWORK_TITLES: Readonly<Record<NetworkName, string>> = {
@@ -72,9 +73,11 @@ export const studyTitle = (study: Study): string => `${presetTitle(study)} on ${
 /** What was trained and, unless it is the paper's own recipe, that it reproduces nothing of the paper's. */
 export function studyNote({ base, changes, dataset, results }: Study): string {
   const { data } = (results.find(({ record }) => record.config.fold === base.fold) ?? results[0]).record;
-  const model = base.encoder === "recurrent"
-    ? `Recurrent encoder, ${base.hiddenSize} wide`
-    : `Encoder ${base.encoder}`;
+  const layers = base.encoderLayers === null ? "" : `, its first ${base.encoderLayers} layers`;
+  const encoder = isFromScratch(base.encoder)
+    ? `${capitalised(base.encoder)} encoder, ${base.hiddenSize} wide`
+    : `Encoder ${base.encoder}${layers}`;
+  const model = `${encoder}${base.decoder === "tree" ? "" : `; ${base.decoder} decoder`}`;
   const what = `${model}; ${base.epochs} epoch${base.epochs === 1 ? "" : "s"} on ${
     count(data.trained)
   } problems.`;

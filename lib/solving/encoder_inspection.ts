@@ -13,6 +13,7 @@ import { hiddenStates } from "../model/encoders/transformer.ts";
 import { InputError } from "../support/errors.ts";
 import { startBackend } from "../tensor/backend.ts";
 import { Networks } from "../method/networks.ts";
+import { wrongArgument } from "../support/arguments.ts";
 
 export interface EncoderInspection {
   architecture: Architecture;
@@ -37,6 +38,9 @@ export async function inspectEncoder(
   text: string,
   callbacks: Callbacks = {},
 ): Promise<EncoderInspection> {
+  if (typeof nameOrFolder !== "string") {
+    throw wrongArgument("inspectEncoder", "an encoder's name or folder, and then a text", nameOrFolder);
+  }
   const statement = readStatement(text);
   const { architecture, tokenizer, weights } = await loadPretrained(nameOrFolder, callbacks);
   const model: Model = {

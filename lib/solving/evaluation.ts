@@ -1,4 +1,4 @@
-/** Scores. Every problem counts in the denominator, whether or not the model could have solved it. */
+/** Scores. A problem counts in the denominator whether or not the model could have solved it. */
 import type { Problem } from "../data/problem.ts";
 import { sameAnswer, sameExpression } from "../expression/compare.ts";
 import { evaluateExpression } from "../expression/evaluate.ts";
@@ -20,29 +20,36 @@ export interface Evaluation {
 /** Marks one predicted expression, or the lack of one. */
 export function judge(problem: Problem, network: NetworkName, expression: Expression | null): Prediction {
   const { id, expression: gold } = problem;
-  if (expression === null) {
-    return { id, network, expression: "", answer: null, correct: false, sameEquation: false };
-  }
-  const answer = evaluateExpression(expression);
+  const answer = expression === null ? null : evaluateExpression(expression);
   return {
     id,
     network,
-    expression: printExpression(expression),
+    expression: expression === null ? "" : printExpression(expression),
     answer,
     correct: sameAnswer(answer, problem.answer),
-    sameEquation: gold !== null && sameExpression(expression, gold),
+    sameEquation: gold !== null && expression !== null && sameExpression(expression, gold),
   };
 }
 
+/** The share of hits among the outcomes that count, in percent, with its interval. */
+function shareOf(outcomes: readonly (boolean | null)[]): [number, [number, number]] | [null, null] {
+  const total = outcomes.filter((outcome) => outcome !== null).length;
+  const hits = outcomes.filter(Boolean).length;
+  return total === 0 ? [null, null] : [100 * hits / total, wilsonInterval(hits, total)];
+}
+
 export function accuracyOf(predictions: readonly Prediction[]): Accuracy {
-  const total = predictions.length;
-  const answers = predictions.filter(({ correct }) => correct).length;
-  const equations = predictions.filter(({ sameEquation }) => sameEquation).length;
+  const [answerAccuracy, answerInterval] = shareOf(predictions.map(({ correct }) => correct));
+  const [equationAccuracy, equationInterval] = shareOf(predictions.map(({ sameEquation }) => sameEquation));
+  return { answerAccuracy, answerInterval, equationAccuracy, equationInterval };
+}
+
+export function scoresOf(predictions: readonly Prediction[]): Scores {
+  const { source = [], subnetwork } = Object.groupBy(predictions, ({ network }) => network);
   return {
-    answerAccuracy: 100 * answers / total,
-    answerInterval: wilsonInterval(answers, total),
-    equationAccuracy: 100 * equations / total,
-    equationInterval: wilsonInterval(equations, total),
+    problems: source.length,
+    source: accuracyOf(source),
+    subnetwork: subnetwork ? accuracyOf(subnetwork) : null,
   };
 }
 
@@ -54,15 +61,16 @@ export async function evaluate(
   if (problems.length === 0) throw new InputError("There are no problems to score.");
   const candidates = await predict(trained, problems, { signal });
   const taught = problems.map((problem) => asTaught(problem, trained.config));
-  const [source, subnetwork] = trained.networks.names.map((network) =>
-    taught.map((problem, i) => judge(problem, network, candidates[network]![i][0]?.expression ?? null))
-  );
-  return {
-    scores: {
-      problems: problems.length,
-      source: accuracyOf(source),
-      subnetwork: subnetwork ? accuracyOf(subnetwork) : null,
-    },
-    predictions: source.concat(subnetwork ?? []),
+  // With nothing to score against, a miss would be a false zero.
+  const unscored = {
+    ...problems.every(({ answer }) => answer === null) && { correct: null },
+    ...problems.every(({ expression }) => expression === null) && { sameEquation: null },
   };
+  const predictions = trained.networks.names.flatMap((network) =>
+    taught.map((problem, i) => ({
+      ...judge(problem, network, candidates[network]![i][0]?.expression ?? null),
+      ...unscored,
+    }))
+  );
+  return { scores: scoresOf(predictions), predictions };
 }

@@ -10,6 +10,7 @@ import { decode, decoderOf, readExample, tokenCapacity } from "../model/model.ts
 import { inHalvesIfNeeded } from "../tensor/memory.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
 import type { NetworkName, PerNetwork } from "../method/networks.ts";
+import { stoppable } from "../support/cell.ts";
 
 export interface Candidate extends Decoded {
   readonly expression: Expression;
@@ -19,6 +20,8 @@ export interface PredictOptions {
   /** How many expressions to give for each statement, at most. The beam widens to hold them. */
   top?: number;
   signal?: AbortSignal;
+  /** Leaves the sub-network out. */
+  sourceOnly?: boolean;
 }
 
 /** The statement as the model takes it, or null if it is too long or gives an expression nothing to use. */
@@ -42,8 +45,9 @@ export function asTaught(problem: Problem, { normaliseEquations }: Config): Prob
 export function labelledExampleFor(trained: TrainedModel, problem: Problem): LabelledExample | null {
   const { model } = trained.networks;
   const example = exampleFor(trained, problem);
-  const target = decoderOf(model).target(asTaught(problem, trained.config), model.constants);
-  return example && target && { ...example, target };
+  const taught = asTaught(problem, trained.config);
+  const target = decoderOf(model).target(taught, model.constants);
+  return example && target && { ...example, target, problem: taught };
 }
 
 /** The indices of the examples that are there, in batches small enough for the memory that training took. */
@@ -60,8 +64,9 @@ export function batchesOf({ config }: TrainedModel, examples: readonly (Example 
 export async function predict(
   trained: TrainedModel,
   statements: readonly Statement[],
-  { top = 1, signal }: PredictOptions = {},
+  { top = 1, signal, sourceOnly }: PredictOptions = {},
 ): Promise<PerNetwork<Candidate[][]>> {
+  using stop = stoppable(signal);
   const { networks, config: { beamWidth, maxNodes, rankBy } } = trained;
   const { model } = networks;
   const examples = statements.map((statement) => exampleFor(trained, statement));
@@ -72,7 +77,7 @@ export async function predict(
     const candidates = statements.map((): Candidate[] => []);
     for (const batch of batchesOf(trained, examples)) {
       await sleep(0); // Lets a signal handler run, which setImmediate can starve for dozens of turns.
-      signal?.throwIfAborted();
+      stop.signal?.throwIfAborted();
       const decoded = await inHalvesIfNeeded(
         batch.map((i) => examples[i]!),
         (part) => decode(model, w, part, options),
@@ -87,6 +92,6 @@ export async function predict(
   }
 
   const source = await candidatesOf("source");
-  if (networks.names.length === 1) return { source, subnetwork: null };
+  if (sourceOnly || networks.names.length === 1) return { source, subnetwork: null };
   return { source, subnetwork: networks.differ ? await candidatesOf("subnetwork") : source };
 }

@@ -3,6 +3,7 @@ import type { Language, Statement } from "../data/problem.ts";
 import { languageOf, readStatement } from "../data/statement.ts";
 import { tokenCapacity } from "../model/model.ts";
 import { QUANTITY } from "../model/tokenizer.ts";
+import { checkObject } from "../support/arguments.ts";
 import { InputError } from "../support/errors.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
 
@@ -17,6 +18,9 @@ export function checkProblem(
   problem: string | Statement,
 ): Statement & { warnings: string[] } {
   const { languages, tokenizer, networks, reading } = trained;
+  if (typeof problem !== "string") {
+    checkObject("The solver", problem, "a problem's text", "text", "quantities");
+  }
   const statement = typeof problem === "string"
     ? readStatement(problem, reading.typed)
     : { warnings: [], ...problem };

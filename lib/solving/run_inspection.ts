@@ -1,5 +1,4 @@
 /** A finished run's weights and distributions as plain numbers, for the notebooks. */
-import { join } from "node:path";
 import * as tf from "@tensorflow/tfjs";
 import type { Problem } from "../data/problem.ts";
 import { batchOf } from "../model/batch.ts";
@@ -8,18 +7,16 @@ import { logProbabilities } from "../model/model.ts";
 import { NO_NOISE } from "../model/pass.ts";
 import { InputError } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
-import { startBackend } from "../tensor/backend.ts";
-import { openCheckpoint, type TrainedModel } from "../store/checkpoint.ts";
-import { CHECKPOINT } from "../store/folder.ts";
+import type { TrainedModel } from "../store/checkpoint.ts";
+import { openModel } from "../store/locate.ts";
+import type { RunPath } from "../store/run_path.ts";
 import { negativeLogLikelihood, symmetricKl } from "../method/losses.ts";
 import { labelsOf } from "./inspection.ts";
 import { labelledExampleFor } from "./predict.ts";
 
-async function withModel<T>(folder: string, look: (trained: TrainedModel) => Promise<T>): Promise<T> {
-  await startBackend();
-  using checkpoint = await openCheckpoint(join(folder, CHECKPOINT));
-  using _ = checkpoint.trained.networks;
-  return await look(checkpoint.trained);
+async function withModel<T>(run: RunPath, look: (trained: TrainedModel) => Promise<T>): Promise<T> {
+  using trained = await openModel(run);
+  return await look(trained);
 }
 
 /** One of the source network's matrices, row by row, and which of its weights the sub-network keeps. */
@@ -30,8 +27,8 @@ export interface Matrix {
   kept: boolean[];
 }
 
-export function readMatrix(folder: string, name: string): Promise<Matrix> {
-  return withModel(folder, async ({ networks: { weights: { source }, mask } }) => {
+export function readMatrix(run: RunPath, name: string): Promise<Matrix> {
+  return withModel(run, async ({ networks: { weights: { source }, mask } }) => {
     const weight = source.get(name);
     if (weight?.rank !== 2) {
       const names = [...source.keys()].filter((other) => source.get(other)!.rank === 2);
@@ -54,8 +51,8 @@ export interface NodeLoss {
 }
 
 /** In the decoder's order. A run of one network is its own sub-network. */
-export function readLosses(folder: string, problem: Problem): Promise<NodeLoss[]> {
-  return withModel(folder, async (trained) => {
+export function readLosses(run: RunPath, problem: Problem): Promise<NodeLoss[]> {
+  return withModel(run, async (trained) => {
     const { networks } = trained;
     const { model } = networks;
     const example = labelledExampleFor(trained, problem);

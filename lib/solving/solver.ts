@@ -1,17 +1,19 @@
 /** A trained model, ready for raw text. */
-import { join } from "node:path";
 import type { Callbacks, Language, Problem, Statement } from "../data/problem.ts";
 import { sameAnswer } from "../expression/compare.ts";
 import { evaluateExpression } from "../expression/evaluate.ts";
 import { printExpression } from "../expression/print.ts";
 import { InputError } from "../support/errors.ts";
-import { exists, statOrNull } from "../support/files.ts";
-import { startBackend } from "../tensor/backend.ts";
+import { checkProblems } from "../data/statement.ts";
+import { checkList } from "../support/arguments.ts";
 import { checkProblem } from "./problem_check.ts";
-import { openCheckpoint, type TrainedModel } from "../store/checkpoint.ts";
+import type { TrainedModel } from "../store/checkpoint.ts";
 import type { Config } from "../config/config.ts";
 import { evaluate, type Evaluation } from "./evaluation.ts";
-import { CHECKPOINT } from "../store/folder.ts";
+import { openModel } from "../store/locate.ts";
+import type { RunPath } from "../store/run_path.ts";
+import { overlapWarnings, trainedOn, withOverlap } from "./overlap.ts";
+import { implausibility } from "./plausibility.ts";
 import { type Attention, attentionOf, divergenceOf } from "./inspection.ts";
 import { type Candidate, predict } from "./predict.ts";
 import type { PerNetwork } from "../method/networks.ts";
@@ -56,12 +58,17 @@ function answerOf(candidates: readonly Candidate[]): Answer {
 
 /** Holds tensors until it is disposed. Get one from `loadSolver`. */
 export interface Solver extends Disposable {
+  /** The run's name. */
+  readonly name: string;
   readonly config: Config;
+  /** The name of the rules by which it reads the numbers in a text. */
+  readonly reading: string;
   /** The languages that it was trained on. */
   readonly languages: readonly Language[];
   /** Throws an `InputError` for a problem with no quantities, in another language, or too long. */
   solve(problem: string | Statement, options?: SolveOptions): Promise<Solution>;
   solveAll(problems: readonly (string | Statement)[], options?: SolveOptions): Promise<Solution[]>;
+  /** Scores, with their overlap with what the run trained on. A large or unknown overlap is a warning too. */
   evaluate(problems: readonly Problem[]): Promise<Evaluation>;
   /** The two networks' symmetric KL per node of each gold tree. Null without a tree, or with one network. */
   divergence(problems: readonly Problem[]): Promise<(number | null)[]>;
@@ -69,7 +76,9 @@ export interface Solver extends Disposable {
   attention(problem: string | Statement): Promise<Attention>;
 }
 
-function solverOf(trained: TrainedModel): Solver {
+function solverOf(trained: TrainedModel, { onWarning }: Callbacks): Solver {
+  let fingerprints: ReturnType<typeof trainedOn> | undefined;
+
   async function solveAll(
     problems: readonly (string | Statement)[],
     { top = 1 }: SolveOptions = {},
@@ -77,30 +86,45 @@ function solverOf(trained: TrainedModel): Solver {
     if (!Number.isInteger(top) || top < 1 || top > 100) {
       throw new InputError(`top must be a whole number from 1 to 100, not ${top}.`);
     }
+    checkList("solveAll", problems, "texts");
     const statements = problems.map((problem) => checkProblem(trained, problem));
     const candidates = await predict(trained, statements, { top });
-    return statements.map(({ quantities, warnings }, i) => {
+    return statements.map((statement, i) => {
       const source = answerOf(candidates.source[i]);
       const subnetwork = candidates.subnetwork && answerOf(candidates.subnetwork[i]);
       const agree = subnetwork &&
         (source.expression === subnetwork.expression || sameAnswer(source.answer, subnetwork.answer));
+      const doubts = [source, subnetwork].flatMap((one) =>
+        one && implausibility(statement, one.answer) || []
+      );
       return {
-        quantities: quantities.map(({ text, value }) => ({ text, value })),
+        quantities: statement.quantities.map(({ text, value }) => ({ text, value })),
         source,
         subnetwork,
         agree,
-        warnings,
+        warnings: [...statement.warnings, ...new Set(doubts)],
       };
     });
   }
 
   return {
+    name: trained.name,
     config: trained.config,
+    reading: trained.reading.typed,
     languages: trained.languages,
     solveAll,
     solve: async (problem, options) => (await solveAll([problem], options))[0],
-    evaluate: (problems) => evaluate(trained, problems),
-    divergence: (problems) => divergenceOf(trained, problems),
+    async evaluate(problems): Promise<Evaluation> {
+      checkProblems("evaluate", problems);
+      const known = await (fingerprints ??= trainedOn(trained));
+      const evaluation = withOverlap(await evaluate(trained, problems), problems, known);
+      for (const warning of overlapWarnings(evaluation.scores, "problems")) onWarning?.(warning);
+      return evaluation;
+    },
+    async divergence(problems): Promise<(number | null)[]> {
+      checkProblems("divergence", problems);
+      return await divergenceOf(trained, problems);
+    },
     async attention(problem: string | Statement): Promise<Attention> {
       const statement = checkProblem(trained, problem);
       const [[best]] = (await predict(trained, [statement])).source;
@@ -118,21 +142,6 @@ function solverOf(trained: TrainedModel): Solver {
  * const { source } = await solver.solve("A box holds 12 pens. How many pens are in 5 boxes?");
  * ```
  */
-export async function loadSolver(run: string, callbacks: Callbacks = {}): Promise<Solver> {
-  const found = await statOrNull(run), path = found?.isFile ? run : join(run, CHECKPOINT);
-  if (!found) throw new InputError(`There is no run at ${run}. Give the folder that training wrote.`);
-  if (!await exists(path)) {
-    throw new InputError(
-      `${run} holds no ${CHECKPOINT}. Give the folder of a run that has trained and kept its model.`,
-    );
-  }
-  await startBackend(callbacks);
-  using checkpoint = await openCheckpoint(path);
-  const { trained, progress: { history } } = checkpoint, { epochs } = trained.config;
-  if (history.length < epochs) {
-    callbacks.onWarning?.(
-      `The run in ${run} is unfinished: it has trained for ${history.length} of ${epochs} epochs.`,
-    );
-  }
-  return solverOf(trained);
+export async function loadSolver(run: RunPath, callbacks: Callbacks = {}): Promise<Solver> {
+  return solverOf(await openModel(run, callbacks), callbacks);
 }

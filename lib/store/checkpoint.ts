@@ -4,23 +4,24 @@ import type { Language } from "../data/problem.ts";
 import { encoderOf, layoutOf, type Model } from "../model/model.ts";
 import type { Tokenizer } from "../model/tokenizer.ts";
 import { FormatError } from "../support/errors.ts";
-import { checkedReader, writeChecked } from "../tensor/files/checked_file.ts";
+import { checked, type CheckedFile, writeChecked } from "../tensor/files/checked_file.ts";
 import {
   type HostArray,
   openSafetensors,
+  type SafetensorsFile,
   type TensorSource,
-  type WeightFile,
 } from "../tensor/files/safetensors.ts";
 import { put, type Tensors, upload } from "../tensor/tensors.ts";
 import type { Config } from "../config/config.ts";
 import { LATER_SETTINGS } from "../config/identity.ts";
 import type { Learner } from "../method/learner.ts";
 import { Networks } from "../method/networks.ts";
+import { checksumOfText } from "./checksums.ts";
 import type { Progress } from "./progress.ts";
 import { checkVersion } from "./versions.ts";
 
 const FORMAT = "scr-kit checkpoint";
-const VERSION = 1;
+const VERSION = 2;
 
 /** What a stored model means by lacking these keys. */
 const LATER_MODEL = { decoder: "tree", ranker: false } satisfies Partial<Model>;
@@ -29,7 +30,11 @@ const LATER_MODEL = { decoder: "tree", ranker: false } satisfies Partial<Model>;
 export interface TrainedModel {
   /** The run's name. */
   readonly name: string;
+  /** The name of the run that it started from, if it did. */
+  readonly parent?: string;
   readonly config: Config;
+  /** Those of the problems that it and its parents trained on. Null where a checkpoint of version 1 hides some. */
+  readonly fingerprints: readonly string[] | null;
   readonly languages: readonly Language[];
   /** The rules by which its training data was read, and those for the text that users give it. */
   readonly reading: { readonly data: string; readonly typed: string };
@@ -37,7 +42,7 @@ export interface TrainedModel {
   readonly networks: Networks;
 }
 
-interface Description extends Omit<TrainedModel, "tokenizer" | "networks"> {
+interface Description extends Omit<TrainedModel, "tokenizer" | "networks" | "fingerprints"> {
   readonly model: Model;
   readonly progress: Progress;
   /** Each optimiser's step count. */
@@ -62,8 +67,11 @@ function tensorSources([prefix, tensors]: [string, Tensors]): TensorSource[] {
   });
 }
 
-const weightGroups = (networks: Networks): [string, Tensors][] =>
-  networks.owners.map((owner) => [owner, networks.weights[owner]]);
+/** The weights, and last the mask. */
+const groupsOf = (networks: Networks, prefix = ""): [string, Tensors][] => [
+  ...networks.owners.map((owner): [string, Tensors] => [prefix + owner, networks.weights[owner]]),
+  [`${prefix}mask`, networks.mask],
+];
 
 const momentGroups = ({ networks, optimizers }: Learner): [string, Tensors][] =>
   networks.owners.flatMap((owner): [string, Tensors][] => [
@@ -71,22 +79,33 @@ const momentGroups = ({ networks, optimizers }: Learner): [string, Tensors][] =>
     [`adam/${owner}/square`, optimizers[owner].squares],
   ]);
 
-/** Replaces the checkpoint whole. With a `learner` it holds the optimisers' state too. */
+/** What resuming needs besides the model. */
+export interface Resumable {
+  readonly learner: Learner;
+  /** The best epoch's networks. They have no weights unless the run keeps that epoch, and has had one. */
+  readonly best: Networks;
+}
+
+/** Replaces the checkpoint whole. */
 export function saveCheckpoint(
   path: string,
   trained: TrainedModel,
   progress: Progress,
-  learner?: Learner,
+  { learner, best }: Partial<Resumable> = {},
 ): Promise<void> {
-  const { tokenizer, networks, ...rest } = trained;
+  const { tokenizer, networks, fingerprints, ...rest } = trained;
   const steps = learner ? networks.owners.map((owner) => learner.optimizers[owner].steps) : [];
   const description: Description = { ...rest, model: networks.model, progress, steps };
-  const groups = [...weightGroups(networks), ...learner ? momentGroups(learner) : []];
+  const groups = [
+    ...groupsOf(networks),
+    ...learner ? momentGroups(learner) : [],
+    ...best ? groupsOf(best, "best/") : [],
+  ];
   return writeChecked(path, [
     textSource("description", JSON.stringify(description)),
     textSource("tokenizer", tokenizer.save()),
+    ...fingerprints ? [textSource("fingerprints", JSON.stringify(fingerprints))] : [],
     ...groups.flatMap(tensorSources),
-    ...tensorSources(["mask", networks.mask]),
   ], { format: FORMAT, version: String(VERSION) });
 }
 
@@ -94,27 +113,50 @@ export function saveCheckpoint(
 export interface Checkpoint extends Disposable {
   readonly trained: TrainedModel;
   readonly progress: Progress;
-  /** Gives a learner of these networks the optimisers' saved state. */
-  restore(learner: Learner): Promise<void>;
+  /** Gives a learner of these networks the optimisers' saved state, and fills in the best epoch's networks. */
+  restore(resumable: Resumable): Promise<void>;
 }
 
-async function readCheckpoint(file: WeightFile, path: string): Promise<Checkpoint> {
+async function readText({ read }: CheckedFile, name: string): Promise<string> {
+  return new TextDecoder().decode((await read(name)).data);
+}
+
+async function describe(file: SafetensorsFile, path: string): Promise<[Description, CheckedFile]> {
   if (file.metadata.format !== FORMAT) throw new FormatError(`${path} is not a checkpoint of this kit.`);
-  checkVersion(path, Number(file.metadata.version), VERSION);
-  const read = await checkedReader(file, path);
-  const text = async (name: string): Promise<string> => new TextDecoder().decode((await read(name)).data);
-  const { model: stored, progress, steps, ...rest }: Description = JSON.parse(await text("description"));
-  const model = { ...LATER_MODEL, ...stored };
-  const config = { ...LATER_SETTINGS, ...rest.config };
-  const tokenizer = await encoderOf(model).restoreTokenizer(await text("tokenizer"));
+  const version = Number(file.metadata.version);
+  checkVersion(path, version, VERSION);
+  const contents = await checked(file, path, version > 1);
+  const stored: Description = JSON.parse(await readText(contents, "description"));
+  const later = {
+    model: { ...LATER_MODEL, ...stored.model },
+    config: { ...LATER_SETTINGS, ...stored.config },
+  };
+  return [{ ...stored, ...later }, contents];
+}
+
+/** Which run a checkpoint is of, with a hash of its weights. It reads no weight, and needs no backend. */
+export async function identify(
+  path: string,
+): Promise<Pick<TrainedModel, "name" | "config"> & { weights: string }> {
+  using file = await openSafetensors(path);
+  const [{ name, config }, { checksums }] = await describe(file, path);
+  const ofWeights = [...checksums].filter(([tensor]) => /^(source|subnetwork)\//.test(tensor));
+  return { name, config, weights: checksumOfText(JSON.stringify(ofWeights)) };
+}
+
+async function readCheckpoint(file: SafetensorsFile, path: string): Promise<Checkpoint> {
+  const [{ model, progress, steps, ...rest }, contents] = await describe(file, path);
+  const { read } = contents;
+  const fingerprints = file.shapes.has("fingerprints")
+    ? JSON.parse(await readText(contents, "fingerprints"))
+    : null;
+  const tokenizer = await encoderOf(model).restoreTokenizer(await readText(contents, "tokenizer"));
 
   const layout = layoutOf(model);
   const names = Object.keys(layout);
-  async function load(
-    [prefix, tensors]: [string, Tensors],
-    wanted: readonly string[] = names,
-  ): Promise<void> {
-    for (const name of wanted) {
+  async function load([prefix, tensors]: [string, Tensors]): Promise<void> {
+    const isMask = prefix.endsWith("mask");
+    for (const name of names.filter((name) => !isMask || file.shapes.has(`${prefix}/${name}`))) {
       const values = await read(`${prefix}/${name}`);
       if (String(values.shape) !== String(layout[name].shape)) {
         throw new FormatError(
@@ -126,15 +168,17 @@ async function readCheckpoint(file: WeightFile, path: string): Promise<Checkpoin
   }
 
   using unlessWhole = new DisposableStack();
-  const networks = unlessWhole.use(new Networks(model, config.variant));
-  for (const group of weightGroups(networks)) await load(group);
-  await load(["mask", networks.mask], names.filter((name) => file.shapes.has(`mask/${name}`)));
+  const networks = unlessWhole.use(new Networks(model, rest.config.variant));
+  for (const group of groupsOf(networks)) await load(group);
   unlessWhole.move();
 
   return {
-    trained: { ...rest, config, tokenizer, networks },
+    trained: { ...rest, fingerprints, tokenizer, networks },
     progress,
-    async restore(learner: Learner): Promise<void> {
+    async restore({ learner, best }: Resumable): Promise<void> {
+      for (const group of file.shapes.has(`best/source/${names[0]}`) ? groupsOf(best, "best/") : []) {
+        await load(group);
+      }
       steps.forEach((count, i) => learner.optimizers[networks.owners[i]].steps = count);
       if (steps.every((count) => count === 0)) return;
       for (const group of momentGroups(learner)) await load(group);

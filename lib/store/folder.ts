@@ -7,9 +7,12 @@ import { exists, statOrNull, writeAtomically } from "../support/files.ts";
 import { type Config, configSchema } from "../config/config.ts";
 import { decisiveSettings, LATER_SETTINGS } from "../config/identity.ts";
 import type { NetworkName } from "../method/networks.ts";
+import { checkSeal, checksumOfFile, sealed } from "./checksums.ts";
+import { readProbes } from "./probes.ts";
 import type { EpochRecord, Prediction, Run, RunRecord } from "./record.ts";
 import { historySchema, recordSchema } from "./record_schema.ts";
 import { CONFIG_VERSION } from "../config/settings.ts";
+import { pathOf, type RunPath } from "./run_path.ts";
 import { checkVersion } from "./versions.ts";
 
 export const CHECKPOINT = "checkpoint.safetensors";
@@ -19,7 +22,7 @@ const [CONFIG, HISTORY, PREDICTIONS, RECORD] = [
   "predictions.csv",
   "record.json",
 ];
-const VERSION = 1;
+const [RECORD_VERSION, HISTORY_VERSION] = [2, 1] as const;
 const COLUMNS = ["split", "id", "network", "expression", "answer", "correct", "sameEquation"] as const;
 
 async function readStored<T>(path: string, parse: (text: string) => T): Promise<T> {
@@ -32,39 +35,87 @@ async function readStored<T>(path: string, parse: (text: string) => T): Promise<
   }
 }
 
-function readJson<T>(path: string, newest: number, parse: (json: Record<string, unknown>) => T): Promise<T> {
+function readJson<T>(
+  path: string,
+  newest: number,
+  parse: (json: Record<string, unknown>, text: string) => T,
+): Promise<T> {
   return readStored(path, (text) => {
     const json = JSON.parse(text);
     checkVersion(path, json?.version, newest);
-    return parse(json);
+    return parse(json, text);
   });
 }
 
 const storedConfig = (stored: unknown): Config =>
   configSchema.parse({ ...LATER_SETTINGS, ...stored as object });
 
-const writeJson = (path: string, json: object): Promise<void> =>
-  writeAtomically(path, `${JSON.stringify(json, null, 2)}\n`);
+/** The record in `folder`, or null if there is none. The other files are not looked at. */
+export async function readRecord(folder: string): Promise<RunRecord | null> {
+  const path = join(folder, RECORD);
+  if (!await exists(path)) return null;
+  return await readJson(path, RECORD_VERSION, (json, text) => {
+    checkSeal(path, text, json);
+    return recordSchema.parse({ ...json, config: storedConfig(json.config) });
+  });
+}
 
-/** The finished run in `folder`, or null if it holds none. */
-export async function readRun(folder: string): Promise<Run | null> {
-  if (!await exists(join(folder, RECORD))) return null;
-  const record = await readJson(
-    join(folder, RECORD),
-    VERSION,
-    (json) => recordSchema.parse({ ...json, config: storedConfig(json.config) }),
-  );
+/** Throws unless each of these files is as the record says. A checkpoint may have been left out. */
+export async function checkFiles(
+  folder: string,
+  { files = {} }: RunRecord,
+  names = Object.keys(files),
+): Promise<void> {
+  for (const name of names.filter((name) => name in files)) {
+    const path = join(folder, name);
+    if (!await exists(path)) {
+      if (name === CHECKPOINT) continue;
+      throw new FormatError(`${path} is missing. Restore it from a copy, or train again in another folder.`);
+    }
+    if (await checksumOfFile(path) === files[name]) continue;
+    throw new FormatError(
+      `${path} is damaged, or was edited: it does not match ${RECORD}. It was left as it is. Restore it from a copy, or ${
+        name === CHECKPOINT
+          ? "move it away to use the run's scores without it"
+          : "train again in another folder"
+      }.`,
+    );
+  }
+}
+
+/** The finished run in `folder`, or null if it holds none. It throws a `FormatError` if any file is damaged. */
+export async function readRun(run: RunPath): Promise<Run | null> {
+  const folder = pathOf(run);
+  const record = await readRecord(folder);
+  if (!record) return null;
+  await checkFiles(folder, record);
+  await readProbes(folder);
   return { folder, record, history: await readHistory(folder) };
 }
 
 /** The finished epochs. A run has no history until its first epoch ends. */
 export function readHistory(folder: string): Promise<EpochRecord[]> {
-  return readJson(join(folder, HISTORY), VERSION, ({ epochs }) => historySchema.parse(epochs));
+  return readJson(join(folder, HISTORY), HISTORY_VERSION, ({ epochs }) => historySchema.parse(epochs));
+}
+
+/** A record with no checksums still tells how many predictions there should be. */
+function checkCounts(predictions: Record<string, Prediction[]>, { scores }: RunRecord): void {
+  for (const [split, { problems, subnetwork }] of Object.entries(scores)) {
+    const expected = problems * (subnetwork ? 2 : 1);
+    const found = predictions[split]?.length ?? 0;
+    if (found !== expected) {
+      throw new Error(`expected ${expected} rows of the ${split} split, but found ${found}.`);
+    }
+  }
 }
 
 /** A finished run's predictions, by split. */
-export function readPredictions(folder: string): Promise<Record<string, Prediction[]>> {
-  const flag = z.stringbool(), network = z.enum(["source", "subnetwork"] satisfies NetworkName[]);
+export async function readPredictions(run: RunPath): Promise<Record<string, Prediction[]>> {
+  const folder = pathOf(run);
+  const record = await readRecord(folder);
+  if (record) await checkFiles(folder, record, [PREDICTIONS]);
+  const flag = z.union([z.literal("").transform(() => null), z.stringbool()]);
+  const network = z.enum(["source", "subnetwork"] satisfies NetworkName[]);
   const answer = z.string().transform((cell) => cell === "" ? null : Number(cell)).pipe(
     z.number().nullable(),
   );
@@ -78,11 +129,13 @@ export function readPredictions(folder: string): Promise<Record<string, Predicti
     correct: flag,
     sameEquation: flag,
   });
-  return readStored(join(folder, PREDICTIONS), (csv) => {
+  return await readStored(join(folder, PREDICTIONS), (csv) => {
     const splits = Map.groupBy(z.array(row).parse(fromCsv(csv)), ({ split }) => split);
-    return Object.fromEntries(
+    const predictions = Object.fromEntries(
       [...splits].map(([name, rows]) => [name, rows.map(({ split: _, ...rest }) => rest)]),
     );
+    if (record) checkCounts(predictions, record);
+    return predictions;
   });
 }
 
@@ -114,22 +167,31 @@ export async function checkFolder(folder: string, config: Config): Promise<void>
 }
 
 export function writeConfig(folder: string, config: Config): Promise<void> {
-  return writeJson(join(folder, CONFIG), { version: CONFIG_VERSION, ...config });
+  return writeAtomically(
+    join(folder, CONFIG),
+    `${JSON.stringify({ version: CONFIG_VERSION, ...config }, null, 2)}\n`,
+  );
 }
 
 /** One epoch a line. */
 export function writeHistory(folder: string, epochs: readonly EpochRecord[]): Promise<void> {
   const lines = epochs.map((epoch) => JSON.stringify(epoch)).join(",\n");
-  return writeAtomically(join(folder, HISTORY), `{"version":${VERSION},"epochs":[\n${lines}\n]}\n`);
+  return writeAtomically(join(folder, HISTORY), `{"version":${HISTORY_VERSION},"epochs":[\n${lines}\n]}\n`);
 }
 
-/** Marks the run finished. */
+/** Marks the run finished, and gives it with the checksums in its record. */
 export async function writeResults(
-  run: Run,
+  { folder, record: given, history }: Run,
   predictions: Record<string, readonly Prediction[]>,
-): Promise<void> {
+): Promise<Run> {
   const rows = Object.entries(predictions).flatMap(([split, rows]) => rows.map((row) => ({ split, ...row })));
-  await writeAtomically(join(run.folder, PREDICTIONS), toCsv(rows, COLUMNS));
-  await writeHistory(run.folder, run.history);
-  await writeJson(join(run.folder, RECORD), run.record satisfies RunRecord);
+  await writeAtomically(join(folder, PREDICTIONS), toCsv(rows, COLUMNS));
+  await writeHistory(folder, history);
+  const files: Record<string, string> = {};
+  for (const name of [CONFIG, HISTORY, PREDICTIONS, CHECKPOINT]) {
+    if (await exists(join(folder, name))) files[name] = await checksumOfFile(join(folder, name));
+  }
+  const record: RunRecord = { ...given, version: RECORD_VERSION, files };
+  await writeAtomically(join(folder, RECORD), sealed(record, 2));
+  return { folder, record, history };
 }

@@ -1,5 +1,6 @@
 /** How far a run has come, and what its history says. */
 import { isDeepStrictEqual } from "node:util";
+import type { Config } from "../config/config.ts";
 import { type LabelledExample, taughtSymbols } from "../model/example.ts";
 import type { PerNetwork } from "../method/networks.ts";
 import type { Environment, EpochRecord } from "./record.ts";
@@ -14,6 +15,26 @@ export interface Progress {
   seconds: number;
   /** Where the run has trained, in order. An older checkpoint lacks it. */
   environments?: Environment[];
+  /** What the run's idea keeps. */
+  ideaState?: object;
+  /** The sum and the count of each figure that the idea has logged in the present epoch. */
+  logged?: Record<string, [sum: number, count: number]>;
+}
+
+/** The epoch, from 1, with the best validation score of the network that is reported. The earliest wins a tie. */
+export function bestEpoch(history: readonly EpochRecord[]): number {
+  const scores = history.map(({ validation }) => validation?.subnetwork ?? validation?.source ?? 0);
+  return scores.indexOf(Math.max(...scores)) + 1;
+}
+
+/** Whether training has had all its epochs, or has run out of patience. */
+export function isOver({ epochs, patience }: Config, history: readonly EpochRecord[]): boolean {
+  return history.length >= epochs || history.length - bestEpoch(history) >= (patience ?? Infinity);
+}
+
+/** The epoch that a finished run keeps. */
+export function selectedEpoch({ selection }: Config, history: readonly EpochRecord[]): number {
+  return selection === "validation" ? bestEpoch(history) : history.length;
 }
 
 /** Adds where the run is about to train, unless it last trained in the same place. */
@@ -48,6 +69,15 @@ export function closeEpoch(
     batchLosses: batches.map(({ source }) => rounded(source.loss)),
   });
   Object.assign(progress, { batches: [], seconds: 0 });
+}
+
+/** Moves what the idea has logged into the last epoch of the history, as means. */
+export function closeLog(progress: Progress): void {
+  const means = Object.entries(progress.logged ?? {}).map((
+    [name, [sum, count]],
+  ) => [name, rounded(sum / count)]);
+  if (means.length > 0) progress.history.at(-1)!.logged = Object.fromEntries(means);
+  delete progress.logged;
 }
 
 /**

@@ -4,17 +4,29 @@ import type { NetworkName, PerNetwork } from "../method/networks.ts";
 import type { Card } from "../tensor/backend.ts";
 import type { Config } from "../config/config.ts";
 
-/** Accuracies and their 95% Wilson intervals, in percent. */
+/** Accuracies and their 95% Wilson intervals, in percent. One is null where no problem has what it needs. */
 export interface Accuracy {
-  answerAccuracy: number;
-  answerInterval: [number, number];
-  equationAccuracy: number;
-  equationInterval: [number, number];
+  answerAccuracy: number | null;
+  answerInterval: [number, number] | null;
+  equationAccuracy: number | null;
+  equationInterval: [number, number] | null;
+}
+
+/** The scored problems that the run also trained on. All is null where that is unknown. */
+export interface Overlap {
+  problems: number | null;
+  /** Of the scored problems, from 0 to 1. */
+  share: number | null;
+  ids: string[] | null;
+  /** The scores on the other problems. Null unless there are both kinds. */
+  rest: Omit<Scores, "overlap"> | null;
 }
 
 export interface Scores extends PerNetwork<Accuracy> {
   /** The denominator: every problem of the split, rejected and inexpressible ones included. */
   problems: number;
+  /** A record of format version 1 lacks it. */
+  overlap?: Overlap;
 }
 
 /** One network's answer to one problem. */
@@ -24,10 +36,10 @@ export interface Prediction {
   /** Infix, with numeric values. Empty if the network could not take the problem. */
   expression: string;
   answer: number | null;
-  /** The answer is within 1e-4 of the gold one. */
-  correct: boolean;
-  /** The tree is the gold tree. */
-  sameEquation: boolean;
+  /** The answer is within 1e-4 of the gold one. Null where no problem of the split has an answer. */
+  correct: boolean | null;
+  /** The tree is the gold tree. Null where no problem of the split has an equation. */
+  sameEquation: boolean | null;
 }
 
 export interface EpochRecord {
@@ -46,6 +58,8 @@ export interface EpochRecord {
   validation: PerNetwork<number> | null;
   /** The source network's loss on each batch. */
   batchLosses: number[];
+  /** The mean of each figure that an idea logged, if it did. */
+  logged?: Record<string, number>;
 }
 
 /** What a run was trained on. */
@@ -76,8 +90,10 @@ export interface Environment {
 
 /** A finished run. */
 export interface RunRecord {
-  version: 1;
+  version: 1 | 2;
   name: string;
+  /** The name of the run that it started from, if it did. */
+  parent?: string;
   methodRevision: number;
   config: Config;
   status: "ok" | "diverged";
@@ -86,7 +102,11 @@ export interface RunRecord {
   environment: Environment;
   /** Where it trained before that, in order. Only for a run that was resumed somewhere else. */
   earlierEnvironments?: Environment[];
+  /** The commit on the hub that a pretrained encoder came from. */
+  encoderRevision?: string;
   parameters: number;
+  /** The epoch that was kept and scored, from 1. Version 1 lacks it, and kept the last. */
+  selectedEpoch?: number;
   /** Training and scoring time, summed over restarts. */
   seconds: number;
   /** The share of each matrix that the last mask drops. */
@@ -94,6 +114,8 @@ export interface RunRecord {
   warnings: string[];
   /** By split: `validation`, `test` and the dataset's further test splits. Empty if the loss was not finite. */
   scores: Record<string, Scores>;
+  /** The checksum of each of the run's other files, by name. Version 1 lacks them. */
+  files?: Record<string, string>;
 }
 
 /** A finished run with its folder. */

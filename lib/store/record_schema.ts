@@ -7,10 +7,17 @@ const [number, text] = [z.number(), z.string()];
 const interval = z.tuple([number, number]);
 const figures = z.object({ source: number, subnetwork: number.nullable() });
 const accuracy = z.object({
-  answerAccuracy: number,
-  answerInterval: interval,
-  equationAccuracy: number,
-  equationInterval: interval,
+  answerAccuracy: number.nullable(),
+  answerInterval: interval.nullable(),
+  equationAccuracy: number.nullable(),
+  equationInterval: interval.nullable(),
+});
+const scores = z.object({ problems: number, source: accuracy, subnetwork: accuracy.nullable() });
+const overlap = z.object({
+  problems: number.nullable(),
+  share: number.nullable(),
+  ids: z.array(text).nullable(),
+  rest: scores.nullable(),
 });
 
 const environment = z.object({
@@ -31,11 +38,13 @@ export const historySchema: z.ZodType<EpochRecord[]> = z.array(z.object({
   seconds: number,
   validation: figures.nullable(),
   batchLosses: z.array(number),
+  logged: z.record(text, number).optional(),
 }));
 
 export const recordSchema: z.ZodType<RunRecord> = z.object({
-  version: z.literal(1),
+  version: z.literal([1, 2]),
   name: text,
+  parent: text.optional(),
   methodRevision: number,
   config: configSchema,
   status: z.enum(["ok", "diverged"]),
@@ -51,9 +60,12 @@ export const recordSchema: z.ZodType<RunRecord> = z.object({
   }),
   environment,
   earlierEnvironments: z.array(environment).optional(),
+  encoderRevision: text.optional(),
   parameters: number,
+  selectedEpoch: number.optional(),
   seconds: number,
   sparsity: z.record(text, number),
   warnings: z.array(text),
-  scores: z.record(text, z.object({ problems: number, source: accuracy, subnetwork: accuracy.nullable() })),
+  scores: z.record(text, scores.extend({ overlap: overlap.optional() })),
+  files: z.record(text, text).optional(),
 });

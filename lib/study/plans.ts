@@ -5,7 +5,10 @@ import { didYouMean } from "../support/suggest.ts";
 import type { ArmName } from "../config/arms.ts";
 import type { Config } from "../config/config.ts";
 import { resolveConfig, type Settings } from "../config/settings.ts";
-import { ARM_NAMES, asArm, EMBEDDINGS, GRIDS, sweepPoint, type SweptSetting } from "./variations.ts";
+import { checkList, hasKeys, wrongArgument } from "../support/arguments.ts";
+import { BASELINES, baselinesIn } from "./baselines.ts";
+import { type Grid, planGrid } from "./grid.ts";
+import { ARM_NAMES, asArm, EMBEDDINGS, GRIDS } from "./variations.ts";
 
 /**
  * An experiment: its runs, in the order in which they start. A run that is listed twice is made once.
@@ -16,22 +19,45 @@ import { ARM_NAMES, asArm, EMBEDDINGS, GRIDS, sweepPoint, type SweptSetting } fr
  */
 export type Plan = readonly Settings[];
 
+/** Throws unless `call` was given a plan. */
+export function checkPlan(call: string, plan: unknown): void {
+  if (Array.isArray(plan) && plan.every((settings) => hasKeys(settings) && !Array.isArray(settings))) return;
+  throw wrongArgument(call, 'a plan, which is a list of settings such as [{ preset: "tiny" }]', plan);
+}
+
 /** The plan once for each seed, so that one seed of everything comes before the others. */
 export function withSeeds(plan: Plan, seeds: readonly number[]): Plan {
+  checkPlan("withSeeds", plan);
+  checkList("withSeeds", seeds, "seeds after the plan, such as [1, 2, 3]");
   return seeds.flatMap((seed) => plan.map((settings) => ({ ...settings, seed })));
 }
 
-/** Half of Table 5: a run for each value of `alpha` or `pruningRate`, by default the paper's. */
-export function planSweep(
+/** A run for each value of one setting. For `alpha` and `pruningRate` the values are by default Table 5's. */
+export function planSweep<Name extends keyof Settings>(
   settings: Settings,
-  setting: SweptSetting,
-  values: readonly number[] = GRIDS[setting],
+  setting: Name,
+  values?: readonly Settings[Name][],
 ): Plan {
-  const base = resolveConfig(settings);
-  return values.map((value) => sweepPoint(base, setting, value));
+  if (typeof setting !== "string") {
+    throw wrongArgument("planSweep", 'settings and then the name of one, such as "alpha"', setting);
+  }
+  const names = ["arm", ...Object.keys(resolveConfig(settings))];
+  if (!names.includes(setting)) {
+    throw new InputError(
+      `planSweep takes the name of a setting, such as "alpha" or "pruningRate", but was given "${setting}".${
+        didYouMean(setting, names)
+      }`,
+    );
+  }
+  const usual: Grid = GRIDS;
+  if (values === undefined && !usual[setting]) {
+    throw new InputError(`planSweep takes the values to try for ${setting}, as a list after its name.`);
+  }
+  return planGrid(settings, { [setting]: values ?? usual[setting] });
 }
 
 function armsOf(base: Config, arms: readonly ArmName[]): Config[] {
+  checkList("A plan", arms, 'arms after the settings, such as ["scr", "plain"]');
   return arms.map((arm) => {
     if (ARM_NAMES.includes(arm)) return asArm(base, arm);
     throw new InputError(
@@ -58,11 +84,31 @@ export function planCrossValidation(settings: Settings, arms?: readonly ArmName[
     .flatMap((config) => Array.from({ length: folds }, (_, fold) => ({ ...config, fold })));
 }
 
+/** The rows of Tables 2 and 3 that we can run: the tree model and each baseline, in each of `arms`. */
+export function planBaselines(
+  settings: Settings,
+  arms: readonly ArmName[] = ["plain", "equal-steps", "scr"],
+): Plan {
+  const base = resolveConfig(settings);
+  const [part] = baselinesIn(base);
+  if (part) {
+    throw new InputError(
+      `The settings already make a ${part.title}, and this plan makes each baseline of a tree model. ` +
+        `Leave out the encoder graph, the decoder and the ranker, or train this one by itself.`,
+    );
+  }
+  const models = [base, ...BASELINES.map((baseline) => resolveConfig({ ...settings, ...baseline.settings }))];
+  return models.flatMap((model) => armsOf(model, arms));
+}
+
+export const TABLE_NUMBERS: readonly number[] = [2, 3, 4, 5, 6];
+
 /** The runs behind the paper's tables with these numbers. On Math23k, Table 2 has a run on Ape210k too. */
-export function planTables(settings: Settings, tables: readonly number[] = [2, 3, 4, 5]): Plan {
-  const unknown = tables.find((table) => ![2, 3, 4, 5].includes(table));
+export function planTables(settings: Settings, tables: readonly number[] = TABLE_NUMBERS): Plan {
+  checkList("planTables", tables, "tables' numbers after the settings, such as [2, 3]");
+  const unknown = tables.find((table) => !TABLE_NUMBERS.includes(table));
   if (unknown !== undefined) {
-    throw new InputError(`There is no Table ${unknown}. The tables are 2, 3, 4 and 5.`);
+    throw new InputError(`There is no Table ${unknown}. The tables are 2, 3, 4, 5 and 6.`);
   }
 
   const base = resolveConfig(settings);
@@ -74,6 +120,7 @@ export function planTables(settings: Settings, tables: readonly number[] = [2, 3
     ...of(3, headline),
     ...of(4, () => planAblation(base)),
     ...of(5, () => [...planSweep(base, "alpha"), ...planSweep(base, "pruningRate")]),
+    ...of(6, () => armsOf(base, ["scr"])),
     ...of(2, () => foldsOf(base.dataset) > 0 ? planCrossValidation(base, ["scr"]) : []),
     ...of(2, () => base.dataset === "math23k" ? [ape210k()] : []),
   ];

@@ -4,7 +4,8 @@ import { FormatError, InputError } from "../support/errors.ts";
 import { exists, statOrNull, writeAtomically } from "../support/files.ts";
 import { readPredictions, readRun } from "../store/folder.ts";
 import type { Prediction, Run } from "../store/record.ts";
-import { type Probes, PROBES_FILE, readProbes } from "./probes/file.ts";
+import { type Probes, PROBES_FILE, readProbes } from "../store/probes.ts";
+import { pathOf, type RunPath } from "../store/run_path.ts";
 
 /** Where runs and tables go, under the current folder, unless the caller names another place. */
 export const DEFAULT_OUT = "results";
@@ -22,13 +23,13 @@ export interface Notices {
   onWarning?: (message: string) => void;
 }
 
-async function childrenOf(folder: string): Promise<string[]> {
+export async function childrenOf(folder: string): Promise<string[]> {
   if (!(await statOrNull(folder))?.isDirectory) return [];
   return (await Array.fromAsync(Deno.readDir(folder), ({ name }) => join(folder, name))).sort();
 }
 
 /** Warns of a damaged file and goes on, so that one bad run does not hold back the others. */
-async function unlessDamaged<T>(reading: Promise<T>, { onWarning }: Notices): Promise<T | null> {
+export async function unlessDamaged<T>(reading: Promise<T>, { onWarning }: Notices): Promise<T | null> {
   try {
     return await reading;
   } catch (error) {
@@ -55,11 +56,12 @@ export async function findRuns(from: string, notices: Notices = {}): Promise<Run
 
 /** The results in a folder such as `results`, or in each of several, such as the folders of a plan's runs. */
 export async function readResults(
-  from: string | readonly string[],
+  from: RunPath | readonly RunPath[],
   notices: Notices = {},
 ): Promise<Result[]> {
   const results = new Map<string, Result>();
-  for (const folder of [from].flat()) {
+  const folders = [from].flat().map(pathOf);
+  for (const folder of folders) {
     for (const run of await findRuns(folder, notices)) {
       const predictions = await unlessDamaged(readPredictions(run.folder), notices);
       const probes = await unlessDamaged(readProbes(run.folder), notices);
@@ -68,9 +70,7 @@ export async function readResults(
   }
   if (results.size > 0) return [...results.values()];
   throw new InputError(
-    `There is no finished run in ${
-      [from].flat().join(", ")
-    }. Name a run's folder, or one that has runs in it.`,
+    `There is no finished run in ${folders.join(", ")}. Name a run's folder, or one that has runs in it.`,
   );
 }
 

@@ -2,13 +2,20 @@
 import { basename } from "node:path";
 import type { Config } from "../config/config.ts";
 import { decisiveSettings, METHOD_REVISION } from "../config/identity.ts";
-import { PRESETS } from "../config/presets.ts";
-import { resolveConfig } from "../config/settings.ts";
+import { defaultsFor } from "../config/settings.ts";
 import type { Result } from "./results.ts";
 import { ARM_NAMES, asArm, sweepPoint } from "./variations.ts";
 
 /** What the tables vary, besides the seed. All else is the same throughout a study. */
-const VARIED = ["variant", "alpha", "pruningRate", "quantityEmbedding", "idea", "fold"] as const;
+const VARIED = [
+  "variant",
+  "alpha",
+  "pruningRate",
+  "quantityEmbedding",
+  "idea",
+  "ideaSource",
+  "fold",
+] as const;
 
 /** The variations of one base config, on one version of one dataset, at one revision of the method. */
 export interface Study {
@@ -28,18 +35,14 @@ export function resultsOf({ results }: Pick<Study, "results">, config: Config): 
     .sort((a, b) => a.record.config.seed - b.record.config.seed);
 }
 
-function changesOf(base: Config): string[] {
-  const { preset, dataset, encoder, seed } = base;
-  const usual = new Map(
-    decisiveSettings({
-      ...resolveConfig({ preset, dataset, encoder, seed }),
-      encoder: PRESETS[preset].encoder,
-    }),
+/** How the config departs from its preset. What a choice of model brings with it is no departure. */
+export function changesOf(base: Config): string[] {
+  const usual = defaultsFor(base);
+  const names = new Set(
+    [base, usual].flatMap((config) => decisiveSettings(config).map(([key]) => key as keyof Config)),
   );
-  return decisiveSettings(base).filter(([key, value]) =>
-    JSON.stringify(value) !== JSON.stringify(usual.get(key))
-  )
-    .map(([key, value]) => `${key} ${value}`);
+  return [...names].filter((key) => key !== "seed" && key !== "ideaSource" && base[key] !== usual[key])
+    .map((key) => `${key} ${base[key]}`);
 }
 
 /** Whether a table built round `base` has a place for `config`. */
@@ -57,7 +60,7 @@ function hasPlace(base: Config, config: Config, results: Result[]): boolean {
     sweepPoint(base, "alpha", config.alpha),
     sweepPoint(base, "pruningRate", config.pruningRate),
     { ...base, quantityEmbedding: config.quantityEmbedding },
-    { ...base, idea: config.idea },
+    { ...base, idea: config.idea, ideaSource: config.ideaSource },
   ].some(is);
 }
 
@@ -67,8 +70,16 @@ function basesOf(results: Result[]): Config[] {
   const bases: Config[] = [];
   while (left.length > 0) {
     const [best] = left.flatMap((config) => {
-      const { variant, alpha, pruningRate, quantityEmbedding } = PRESETS[config.preset];
-      const usual = { ...config, variant, alpha, pruningRate, quantityEmbedding, idea: null };
+      const { variant, alpha, pruningRate, quantityEmbedding } = defaultsFor(config);
+      const usual = {
+        ...config,
+        variant,
+        alpha,
+        pruningRate,
+        quantityEmbedding,
+        idea: null,
+        ideaSource: null,
+      };
       return [usual, asArm(config, "scr"), config].flatMap((base) => [{ ...base, fold: null }, base]);
     }).map((base) => ({
       base,

@@ -1,7 +1,8 @@
 /** How an experiment varies a base config. Plans and tables both go through here, so they cannot disagree. */
 import { type ArmName, ARMS } from "../config/arms.ts";
 import type { Config } from "../config/config.ts";
-import { PRESETS } from "../config/presets.ts";
+import { decisiveSettings } from "../config/identity.ts";
+import { defaultsFor } from "../config/settings.ts";
 
 /** In the order of Table 4. */
 export const ARM_NAMES = Object.keys(ARMS) as readonly ArmName[];
@@ -29,15 +30,36 @@ export function sweepPoint(base: Config, setting: SweptSetting, value: number): 
   return { ...base.variant === "single" ? asArm(base, "scr") : base, [setting]: value };
 }
 
-/** What sets a run apart from others of its preset and dataset, such as `scr, alpha 0.05, fold 2`. */
+/** The arm that a config is, or is nearest to. */
+export function armOf({ variant, alpha, pruningRate }: Config): ArmName {
+  const fitting = ARM_NAMES.filter((name) => ARMS[name].variant === variant);
+  return fitting.find((name) => !ARMS[name].alpha === !alpha && !ARMS[name].pruningRate === !pruningRate) ??
+    fitting[0];
+}
+
+const DESCRIBED = ["alpha", "pruningRate", "quantityEmbedding", "idea", "fold"] as const;
+
+/** What sets a run apart from others of its preset, dataset and model, such as `scr, alpha 0.05, fold 2`. */
 export function describeVariation(config: Config): string {
-  const fitting = ARM_NAMES.filter((name) => ARMS[name].variant === config.variant);
-  const arm =
-    fitting.find((name) =>
-      !ARMS[name].alpha === !config.alpha && !ARMS[name].pruningRate === !config.pruningRate
-    ) ?? fitting[0];
-  const usual = { ...PRESETS[config.preset], ...ARMS[arm] };
-  const changes = (["alpha", "pruningRate", "quantityEmbedding", "idea", "fold"] as const)
-    .filter((key) => config[key] !== usual[key]).map((key) => `${key} ${config[key]}`);
+  const arm = armOf(config);
+  const usual = { ...defaultsFor(config), ...ARMS[arm] };
+  const changes = DESCRIBED.filter((key) => config[key] !== usual[key]).map((key) => `${key} ${config[key]}`);
   return [arm, ...changes].join(", ");
+}
+
+/** A label for each of a plan's configs that tells it from the others, such as `scr, dropout 0.3, seed 2`. */
+export function labelsOf(configs: readonly Config[]): Map<Config, string> {
+  const settings = new Set(
+    configs.flatMap((config) => decisiveSettings(config).map(([key]) => key as keyof Config)),
+  );
+  const others = [...settings].filter((key) =>
+    ![...DESCRIBED, "variant", "seed", "ideaSource"].includes(key) &&
+    configs.some((config) => config[key] !== configs[0][key])
+  );
+  return new Map(configs.map((config) => {
+    const where = config.dataset === configs[0].dataset ? [] : [config.dataset];
+    const usual = { ...defaultsFor(config), preset: null };
+    const changes = others.filter((key) => config[key] !== usual[key]).map((key) => `${key} ${config[key]}`);
+    return [config, [...where, describeVariation(config), ...changes, `seed ${config.seed}`].join(", ")];
+  }));
 }

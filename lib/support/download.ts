@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { messageOf, StorageError } from "./errors.ts";
-import { exists, writeAll } from "./files.ts";
-import { type Connection, type RequestOptions, withRetries } from "./http.ts";
+import { exists, statOrNull, writeAll } from "./files.ts";
+import { type Connection, HttpError, type RequestOptions, withRetries } from "./http.ts";
 import { lock } from "./lock.ts";
 
 export { HttpError } from "./http.ts";
@@ -19,6 +19,7 @@ export interface Expected {
 export type DownloadOptions = Expected & RequestOptions;
 
 const SECONDS_BETWEEN_REPORTS = 5;
+const [PARTIAL, RANGE_REFUSED] = [206, 416];
 
 async function hashOf(path: string, algorithm: string, prefix: string): Promise<string> {
   const hash = createHash(algorithm).update(prefix);
@@ -62,13 +63,27 @@ async function receive(
   draft: string,
   options: DownloadOptions,
 ): Promise<void> {
-  const response = await connection.open(url, "GET");
-  const total = options.bytes ?? Number(response.headers.get("content-length"));
-  using file = await onDisk(draft, Deno.open(draft, { write: true, create: true, truncate: true }));
-  let [received, reported] = [0, performance.now()];
+  // Only a checksum can tell that the two parts are of one file.
+  const isChecked = options.sha256 !== undefined || options.gitBlobId !== undefined;
+  const held = isChecked ? (await statOrNull(draft))?.size ?? 0 : 0;
+  const response = await connection.open(url, "GET", held > 0 ? { range: `bytes=${held}-` } : {}).catch(
+    (error) => {
+      if (error instanceof HttpError && error.status === RANGE_REFUSED) return connection.open(url, "GET");
+      throw error;
+    },
+  );
+  const append = response.status === PARTIAL;
+  let received = append ? held : 0;
+  let reported = performance.now();
+  const total = options.bytes ?? received + Number(response.headers.get("content-length"));
+  using file = await onDisk(
+    draft,
+    Deno.open(draft, { create: true, write: true, append, truncate: !append }),
+  );
   for await (const chunk of connection.chunks(response)) {
     received += chunk.length;
     if (received > (options.bytes ?? Infinity)) {
+      await file.truncate();
       throw new Error(`expected ${options.bytes} bytes but found more`);
     }
     await onDisk(draft, writeAll(file, chunk));
@@ -82,7 +97,8 @@ async function receive(
 
 /**
  * Fetches `url` to `destination`, unless a file that passes the checks is there already. The file appears only
- * once it has passed them. Two processes may ask for it at once: one fetches and the other waits.
+ * once it has passed them. A transfer that breaks off goes on from where it was, in this process or a later one.
+ * Two processes may ask for it at once: one fetches and the other waits.
  *
  * @throws {HttpError} with the `status`, if the server refuses.
  * @throws {DownloadError} if no attempt brings the whole file.
@@ -100,14 +116,12 @@ export async function download(
   if (await exists(destination) && await faultOf(destination, options) === null) return;
   options.onStatus?.(`Downloading ${name}`);
   const draft = `${destination}.partial`;
-  try {
-    await withRetries(url, options, async (connection) => {
-      await receive(connection, url, draft, options);
-      const fault = await faultOf(draft, options);
-      if (fault !== null) throw new Error(fault);
-    });
-    await onDisk(destination, Deno.rename(draft, destination));
-  } finally {
-    await Deno.remove(draft).catch(() => {});
-  }
+  await withRetries(url, options, async (connection) => {
+    await receive(connection, url, draft, options);
+    const fault = await faultOf(draft, options);
+    if (fault === null) return;
+    await Deno.remove(draft);
+    throw new Error(fault);
+  });
+  await onDisk(destination, Deno.rename(draft, destination));
 }

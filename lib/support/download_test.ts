@@ -49,11 +49,51 @@ for (const [name, faulty, options, message] of FAULTS) {
     const get = (attempts: number) =>
       download(server.url, folder.path("file"), { ...QUICK, ...options, attempts });
     await assert.rejects(get(3), (error) => error instanceof DownloadError && message.test(error.message));
-    assert.deepEqual(folder.names(), ["file.lock"]);
+    assert.ok(!folder.names().includes("file"));
     await get(8);
     assert.equal(await Deno.readTextFile(folder.path("file")), TEXT);
   });
 }
+
+Deno.test("a transfer that broke off goes on from where it was, in a later call too", async () => {
+  using folder = scratchFolder();
+  const ranges = [];
+  await using server = serveLoopback((_, earlier, headers) => {
+    ranges.push(headers.get("range"));
+    return earlier === 0 ? half("stall") : new Response("lo\n", { status: 206 });
+  });
+  const get = () => download(server.url, folder.path("file"), { sha256, attempts: 1, timeoutSeconds: 0.5 });
+  await assert.rejects(get(), DownloadError);
+  await get();
+  assert.deepEqual([ranges, await Deno.readTextFile(folder.path("file"))], [[null, "bytes=3-"], TEXT]);
+});
+
+Deno.test("a server that ignores a range, or a part of another file, gives the whole file all the same", async () => {
+  for (const [held, status] of [["hel", 200], ["jel", 206], ["hello\nhello\n", 416]]) {
+    using folder = scratchFolder();
+    await Deno.writeTextFile(folder.path("file.partial"), held);
+    await using server = serveLoopback((_, __, headers) =>
+      headers.has("range") && status !== 200 ? new Response("lo\n", { status }) : new Response(TEXT)
+    );
+    await download(server.url, folder.path("file"), { ...QUICK, sha256 });
+    assert.equal(await Deno.readTextFile(folder.path("file")), TEXT, held);
+  }
+});
+
+Deno.test("after a 429, the next request waits for as long as the server asks", async () => {
+  for (const headers of [{ "retry-after": "1" }, { ratelimit: '"resolvers";r=0;t=1' }]) {
+    using folder = scratchFolder();
+    let refusedAt;
+    await using server = serveLoopback(() => {
+      refusedAt ??= performance.now();
+      return performance.now() - refusedAt < 900
+        ? new Response(null, { status: 429, headers })
+        : new Response(TEXT);
+    });
+    await download(server.url, folder.path("file"), QUICK);
+    assert.equal(server.requests.length, 2);
+  }
+});
 
 Deno.test("a server that never answers is given up on", async () => {
   using folder = scratchFolder();

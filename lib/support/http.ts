@@ -1,11 +1,11 @@
-/** Requests that give up on a silent server, keep secrets on their own origin, and can be retried. */
+/** Requests that give up on a silent server, keep secrets on their own origin, and are retried. */
 import { DownloadError, KitError, messageOf } from "./errors.ts";
 
 /** The server answered, but with an error. */
 export class HttpError extends DownloadError {
   override name = "HttpError";
 
-  constructor(url: string, readonly status: number) {
+  constructor(url: string, readonly status: number, readonly headers: Headers) {
     super(`Could not fetch ${withoutSecrets(url)}: the server answered with status ${status}.`);
   }
 }
@@ -15,7 +15,7 @@ export interface RequestOptions {
   headers?: Readonly<Record<string, string>>;
   /** How long the server may stay silent. 30 by default. */
   timeoutSeconds?: number;
-  /** 4 by default. */
+  /** 6 by default. */
   attempts?: number;
   /** The pause before the second attempt, doubled for each later one. 0.5 by default. */
   pauseSeconds?: number;
@@ -37,16 +37,22 @@ export class Connection implements Disposable {
   constructor(private readonly options: RequestOptions) {}
 
   /** The last response. A HEAD request stops at a redirect to another origin, whose headers describe the file. */
-  async open(url: string, method: "GET" | "HEAD"): Promise<Response> {
+  async open(url: string, method: "GET" | "HEAD", more: Record<string, string> = {}): Promise<Response> {
     const home = new URL(url).origin;
     for (let hop = 0, here = new URL(url); hop <= MAX_REDIRECTS; hop++) {
-      const headers = { "accept-encoding": "identity", ...(here.origin === home && this.options.headers) };
+      const headers = {
+        "accept-encoding": "identity",
+        ...more,
+        ...(here.origin === home && this.options.headers),
+      };
       const { signal } = this.#controller;
       const response = await this.#inTime(fetch(here, { method, headers, redirect: "manual", signal }));
       if (response.ok) return response;
       await response.body?.cancel();
       const location = response.headers.get("location");
-      if (response.status >= 400 || location === null) throw new HttpError(url, response.status);
+      if (response.status >= 400 || location === null) {
+        throw new HttpError(url, response.status, response.headers);
+      }
       const next = new URL(location, here);
       if (next.protocol !== "https:" && next.protocol !== here.protocol) {
         throw new DownloadError(
@@ -84,9 +90,15 @@ export class Connection implements Disposable {
   }
 }
 
-function mayPass(error: unknown): boolean {
-  if (error instanceof HttpError) return error.status >= 500 || error.status === 408 || error.status === 429;
-  return !(error instanceof KitError);
+/** The longest that a server may ask us to wait. */
+const MOST_WAIT_SECONDS = 600;
+
+/** Hugging Face says when its limit ends in a header of its own: `RateLimit: "resolvers";r=0;t=42`. */
+function asRefusal({ status, headers: given }: HttpError): Response {
+  const headers = new Headers(given);
+  const seconds = headers.get("ratelimit")?.match(/\bt=(\d+)/)?.[1];
+  if (seconds && !headers.has("retry-after")) headers.set("retry-after", seconds);
+  return new Response(null, { status, headers });
 }
 
 /** Runs `attempt` on a fresh connection until it succeeds, fails for good, or has been tried often enough. */
@@ -95,27 +107,52 @@ export async function withRetries<T>(
   options: RequestOptions,
   attempt: (connection: Connection) => Promise<T>,
 ): Promise<T> {
-  const { attempts = 4, pauseSeconds = 0.5, onStatus } = options;
+  const { attempts = 6, pauseSeconds = 0.5, onStatus } = options;
   if (!/^https?:$/.test(URL.parse(url)?.protocol ?? "")) {
     throw new DownloadError(`Expected an address that starts with https:// or http://, but found "${url}".`);
   }
-  for (let tried = 1;; tried++) {
+  const { default: ky } = await import("ky");
+  let result!: T;
+  let failure: unknown;
+  const why = (): string =>
+    failure instanceof HttpError
+      ? `status ${failure.status}`
+      : messageOf((failure as Error).cause ?? failure).replace(/https?:\/\/[^\s)]+/g, "the server");
+
+  /** A whole transfer stands in ky's place for `fetch`, so that a body that breaks off is retried too. */
+  async function transfer(): Promise<Response> {
     try {
       using connection = new Connection(options);
-      return await attempt(connection);
+      result = await attempt(connection);
+      return new Response();
     } catch (error) {
-      if (!mayPass(error) || (error instanceof HttpError && tried >= attempts)) throw error;
-      const why = error instanceof HttpError
-        ? `status ${error.status}`
-        : messageOf((error as Error).cause ?? error).replace(/https?:\/\/[^\s)]+/g, "the server");
-      if (tried >= attempts) {
-        throw new DownloadError(
-          `Could not fetch ${withoutSecrets(url)}: ${why}. Check the connection, then run the command again.`,
-          { cause: error },
-        );
+      failure = error;
+      if (!(error instanceof HttpError) || error.status < 400) throw error;
+      if (error.status === 429) {
+        onStatus?.(`${withoutSecrets(url)} has had too many requests. Waiting as it asks`);
       }
-      onStatus?.(`Trying ${withoutSecrets(url)} again (${why})`);
-      await new Promise((resume) => setTimeout(resume, pauseSeconds * 1000 * 2 ** (tried - 1)));
+      return asRefusal(error);
     }
+  }
+
+  try {
+    await ky(withoutSecrets(url), {
+      fetch: transfer,
+      timeout: false,
+      retry: {
+        limit: attempts - 1,
+        delay: (tried) => 1000 * pauseSeconds * 2 ** (tried - 1),
+        maxRetryAfter: 1000 * MOST_WAIT_SECONDS,
+        shouldRetry: () => failure instanceof HttpError ? undefined : !(failure instanceof KitError),
+      },
+      hooks: { beforeRetry: [() => onStatus?.(`Trying ${withoutSecrets(url)} again (${why()})`)] },
+    });
+    return result;
+  } catch {
+    if (failure instanceof KitError) throw failure;
+    throw new DownloadError(
+      `Could not fetch ${withoutSecrets(url)}: ${why()}. Check the connection, then run the command again.`,
+      { cause: failure },
+    );
   }
 }

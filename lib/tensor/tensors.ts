@@ -21,3 +21,13 @@ export function upload({ shape, data }: HostTensor): tf.Tensor {
     return tf.mul(tf.engine().makeTensor(data, shape, "float32"), 1);
   });
 }
+
+/** `tf.tidy` for work that awaits: it frees every tensor that the work made, and did not keep. */
+export async function tidyAsync<T>(work: () => T | Promise<T>): Promise<T> {
+  tf.engine().startScope();
+  try {
+    return await work();
+  } finally {
+    tf.engine().endScope();
+  }
+}

@@ -57,10 +57,10 @@ export async function withJudged(
   networks: Networks,
   config: Config,
   batch: readonly LabelledExample[],
-  problems: readonly Problem[],
   number: number,
 ): Promise<LabelledExample[]> {
   const { model } = networks;
+  const problems = batch.map(({ problem }) => problem!);
   // A search for far larger expressions than any gold one would cost more than the step.
   const largest = Math.max(...problems.map(({ expression }) => sizeOf(expression!)));
   const beamWidth = Math.min(config.beamWidth, BANK_SIZE / 2);

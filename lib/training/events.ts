@@ -33,8 +33,8 @@ export interface TrainOptions {
   onEvent?: (event: TrainEvent) => void;
   /** Aborting it saves the run and throws `Interrupted`. */
   signal?: AbortSignal;
-  /** Your own pruning rule or consistency loss. */
-  idea?: Idea;
+  /** Your own change to the method, or the path of a module whose default export is one. */
+  idea?: Idea<object> | string;
   /** How often to save. By default each minute, or less often where saving would take over 5% of the time. */
   saveEverySeconds?: number;
 }

@@ -1,13 +1,14 @@
 /** The one training loop, for every arm. All that it does follows from the seed and from `progress`. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { LabelledExample } from "../model/example.ts";
 import { Random } from "../support/random.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
 import { evaluate } from "../solving/evaluation.ts";
-import { trainsRanker, withJudged } from "./bank.ts";
+import { tidyAsync } from "../tensor/tensors.ts";
+import { batchAt } from "./batches.ts";
+import { contextOf } from "./idea_context.ts";
 import type { TrainEvent } from "./events.ts";
 import type { Learner } from "../method/learner.ts";
-import { closeEpoch } from "../store/progress.ts";
+import { bestEpoch, closeEpoch, closeLog, isOver } from "../store/progress.ts";
 import type { PerNetwork } from "../method/networks.ts";
 import { ratesAt } from "./schedule.ts";
 import type { RunRequest, TrainingState } from "./state.ts";
@@ -19,19 +20,8 @@ async function validate(
 ): Promise<PerNetwork<number> | null> {
   if (validation.length === 0) return null;
   const { source, subnetwork } = (await evaluate(trained, validation, signal)).scores;
+  if (source.answerAccuracy === null) return null;
   return { source: source.answerAccuracy, subnetwork: subnetwork?.answerAccuracy ?? null };
-}
-
-/** The examples at these indices, with what a ranker learns from them, if it is learning. */
-async function batchAt(
-  { learner: { networks, config }, examples, problems }: TrainingState,
-  indices: readonly number[],
-  epoch: number,
-  number: number,
-): Promise<LabelledExample[]> {
-  const batch = indices.map((i) => examples[i]);
-  if (!trainsRanker(config, epoch)) return batch;
-  return await withJudged(networks, config, batch, indices.map((i) => problems[i]), number);
 }
 
 function halvingWarning({ microBatchSize }: Learner): TrainEvent {
@@ -41,12 +31,13 @@ function halvingWarning({ microBatchSize }: Learner): TrainEvent {
 }
 
 /**
- * Trains to the last epoch, and yields after each batch and epoch, when the state is fit to save.
+ * Trains until the run is over, and yields after each batch and epoch, when the state is fit to save.
  * It ends early, with epochs missing from the history, if a loss is not finite.
  */
 export async function* trainingLoop(request: RunRequest, state: TrainingState): AsyncGenerator<TrainEvent> {
   const { config, signal } = request;
-  const { trained, learner, examples, progress } = state;
+  const { trained, learner, best, examples, progress } = state;
+  const { idea } = learner;
   const perEpoch = Math.ceil(examples.length / config.batchSize);
   const batches = config.epochs * perEpoch;
   const sinceStart = { batches: 0, problems: 0, seconds: 0 };
@@ -59,22 +50,28 @@ export async function* trainingLoop(request: RunRequest, state: TrainingState): 
     sinceStart.seconds += seconds;
   }
 
-  for (let epoch = progress.history.length; epoch < config.epochs; epoch++) {
+  for (let epoch = progress.history.length; !isOver(config, progress.history); epoch++) {
     const order = new Random(config.seed, "order", epoch).shuffled([...examples.keys()]);
     for (let i = progress.batches.length; i < perEpoch; i++) {
       await sleep(0); // Lets a signal handler run, which setImmediate can starve for dozens of turns.
       signal?.throwIfAborted();
-      if (i === 0) await learner.beginEpoch(epoch);
+      if (i === 0) {
+        if (idea?.beforeEpoch) await tidyAsync(() => idea.beforeEpoch!(contextOf(state, epoch)));
+        await learner.beginEpoch(epoch, contextOf(state, epoch));
+      }
 
       const number = epoch * perEpoch + i;
-      const batch = await batchAt(
-        state,
-        order.slice(i * config.batchSize, (i + 1) * config.batchSize),
-        epoch,
-        number,
-      );
+      const indices = order.slice(i * config.batchSize, (i + 1) * config.batchSize);
+      const batch = await batchAt(state, indices, epoch, number);
+      const context = {
+        ...contextOf(state, epoch, number),
+        step: number,
+        problems: batch.map(({ problem }) => problem!),
+      };
       const { microBatchSize } = learner;
-      const losses = await trainStep(learner, batch, number, ratesAt(config, number, perEpoch));
+      if (idea?.beforeStep) await tidyAsync(() => idea.beforeStep!(context));
+      const losses = await trainStep(learner, batch, number, ratesAt(config, number, perEpoch), context);
+      if (idea?.afterStep) await tidyAsync(() => idea.afterStep!({ ...context, losses }));
       countTime();
       if (!Number.isFinite(losses.source.loss + (losses.subnetwork?.loss ?? 0))) return;
       progress.batches.push(losses);
@@ -94,8 +91,13 @@ export async function* trainingLoop(request: RunRequest, state: TrainingState): 
       };
     }
     const validation = await validate(request, trained);
+    if (idea?.afterEpoch) await tidyAsync(() => idea.afterEpoch!({ ...contextOf(state, epoch), validation }));
     countTime();
     closeEpoch(progress, ratesAt(config, (epoch + 1) * perEpoch - 1, perEpoch).decoder, validation);
+    closeLog(progress);
+    if (config.selection === "validation" && bestEpoch(progress.history) === epoch + 1) {
+      best.copyFrom(trained.networks);
+    }
     yield { kind: "epoch", record: progress.history[epoch] };
   }
 }

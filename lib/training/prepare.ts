@@ -1,7 +1,8 @@
 /** From training problems to a model's description, its tokenizer and its examples. */
-import type { Callbacks, Dataset, Problem } from "../data/problem.ts";
+import type { Callbacks, Dataset } from "../data/problem.ts";
 import { chooseConstants } from "../data/target.ts";
 import { sizeOf } from "../expression/compare.ts";
+import type { NetworkName } from "../method/networks.ts";
 import { DECODERS } from "../model/decoders/table.ts";
 import type { PretrainedWeights } from "../model/encoders/encoder.ts";
 import { encoderNamed } from "../model/encoders/table.ts";
@@ -17,7 +18,8 @@ import type { DataSummary } from "../store/record.ts";
 export interface UntrainedModel {
   readonly model: Model;
   readonly tokenizer: Tokenizer;
-  readonly pretrained?: PretrainedWeights;
+  /** The weights of a network that are not to be random. */
+  readonly pretrained?: (owner: NetworkName) => ReturnType<PretrainedWeights>;
 }
 
 /** The vocabulary and the constants come from the training split alone. */
@@ -25,6 +27,7 @@ export async function designModel(
   config: Config,
   dataset: Dataset,
   callbacks: Callbacks = {},
+  ideaWeights?: Model["ideaWeights"],
 ): Promise<UntrainedModel> {
   const { decoder, ranker, hiddenSize, operatorSize, quantityEmbedding } = config;
   const { shape, tokenizer, pretrained } = await encoderNamed(config.encoder).prepare(
@@ -43,14 +46,13 @@ export async function designModel(
     operatorSize,
     quantityEmbedding,
     constants,
+    ideaWeights,
   };
   return { model, tokenizer, pretrained };
 }
 
 export interface Prepared {
   readonly examples: readonly LabelledExample[];
-  /** Each example's problem, with its expression as it is taught. */
-  readonly problems: readonly Problem[];
   readonly data: DataSummary;
 }
 
@@ -63,14 +65,12 @@ export function prepareExamples(
   const maxTokens = Math.min(config.maxTokens, tokenCapacity(model));
   const { constants } = model;
   const examples: LabelledExample[] = [];
-  const problems: Problem[] = [];
   for (const problem of train.map((given) => asTaught(given, config))) {
     const target = decoderOf(model).target(problem, constants);
     if (target === null || sizeOf(problem.expression!) > config.maxNodes) continue;
     const example = readExample(model, tokenizer, problem);
     if (example.tokens.length > maxTokens) continue;
-    examples.push({ ...example, target });
-    problems.push(problem);
+    examples.push({ ...example, target, problem });
   }
   const rejected = train.filter(({ rejection }) => rejection !== null).length;
   const inexpressible = train.length - rejected - examples.length;
@@ -84,7 +84,6 @@ export function prepareExamples(
   const trained = examples.length;
   return {
     examples,
-    problems,
     data: { name, fingerprint, languages, reading, trained, rejected, inexpressible, constants },
   };
 }

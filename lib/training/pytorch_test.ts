@@ -1,10 +1,9 @@
 /** The training step against an independent PyTorch version of the model: testdata/pytorch/generate.py. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { targetOf } from "../data/target.ts";
 import type { Expression, Operator } from "../expression/tree.ts";
-import { exampleOf, type LabelledExample } from "../model/example.ts";
-import { layoutOf, type Model } from "../model/model.ts";
+import { type LabelledExample, taughtSymbols } from "../model/example.ts";
+import { decoderOf, layoutOf, type Model, readExample } from "../model/model.ts";
 import { architectureOf } from "../model/encoders/pretrained/architecture.ts";
 import type { Tokenizer } from "../model/tokenizer.ts";
 import { startBackend } from "../tensor/backend.ts";
@@ -20,12 +19,15 @@ import { trainStep } from "../method/step.ts";
 
 await startBackend();
 
+type Prefix = (Operator | number)[];
+
 interface Case {
   config: Partial<Config>;
   hubConfig: object | null;
   vocabulary: number;
   constants: number[];
-  problems: { tokens: number[]; values: number[]; prefix: (Operator | number)[] }[];
+  problems: { tokens: number[]; values: number[]; prefix: Prefix; judged: [Prefix, boolean][] }[];
+  words: string[];
   epochs: { rate: number; batches: number[][] }[];
   losses: Record<NetworkName, { loss: number; likelihood: number; kl: number; nodes: number }>[];
 }
@@ -33,21 +35,29 @@ interface Case {
 function modelOf({ hubConfig, vocabulary, constants }: Case, config: Config): Model {
   const encoder = hubConfig
     ? architectureOf(hubConfig, "the fixture")
-    : { modelType: "recurrent" as const, vocabulary, width: config.embeddingSize, layers: config.layers };
+    : { modelType: config.encoder, vocabulary, width: config.embeddingSize, layers: config.layers };
   return { ...config, encoder, constants };
 }
 
 /** PyTorch was given values and an expression. Ranks and right symbols are each side's own work. */
-function labelled({ tokens, values, prefix }: Case["problems"][0], model: Model): LabelledExample {
-  const items = [...prefix];
-  const tree = (item = items.shift()!): Expression =>
-    typeof item === "number" ? item : { op: item, left: tree(), right: tree() };
+function labelled(
+  { tokens, values, prefix, judged }: Case["problems"][0],
+  model: Model,
+  words: string[],
+): LabelledExample {
+  const tree = (items: Prefix, item = items.shift()!): Expression =>
+    typeof item === "number" ? item : { op: item, left: tree(items), right: tree(items) };
   const quantities = values.map((value) => ({ text: "", value, start: 0, end: 0 }));
-  const problem = { id: "", text: "", quantities, expression: tree(), answer: null, rejection: null };
-  const tokenizer = { encode: () => tokens } as unknown as Tokenizer;
+  const problem = { id: "", text: "", quantities, answer: null, rejection: null };
+  const targetOf = (items: Prefix) =>
+    decoderOf(model).target({ ...problem, expression: tree([...items]) }, model.constants)!;
+  const tokenizer = { encode: () => tokens, piece: (id: number) => words[id] } as unknown as Tokenizer;
   return {
-    ...exampleOf(problem, tokenizer, model.quantityEmbedding),
-    target: targetOf(problem, model.constants)!,
+    ...readExample(model, tokenizer, problem),
+    target: targetOf(prefix),
+    judged: model.ranker
+      ? judged.map(([items, isRight]) => ({ symbols: taughtSymbols(targetOf(items)), isRight }))
+      : [],
   };
 }
 
@@ -111,6 +121,15 @@ const CASES = [
   ["transformer-scr", null],
   ["transformer-released", null],
   ["transformer-released", 2],
+  ["graph", null],
+  ["graph", 2],
+  ["deductive", null],
+  ["deductive", 2],
+  ["deductive-margin", null],
+  ["sequence", null],
+  ["sequence", 2],
+  ["ranker", null],
+  ["ranker", 2],
 ] as const;
 
 for (const [name, microBatchSize] of CASES) {
@@ -122,7 +141,7 @@ for (const [name, microBatchSize] of CASES) {
     const expected: Case = JSON.parse(file.metadata.case);
     const config = resolveConfig({ preset: "smoke", ...expected.config, microBatchSize });
     const model = modelOf(expected, config),
-      examples = expected.problems.map((problem) => labelled(problem, model));
+      examples = expected.problems.map((problem) => labelled(problem, model, expected.words));
     using networks = new Networks(model, config.variant);
     for (const owner of networks.owners) {
       const initial = await readGroup(file, `initial/${owner}`);
@@ -156,7 +175,8 @@ for (const [name, microBatchSize] of CASES) {
         if (number++ === 0) assertSame(gradients, await readGroup(file, "gradient"), 1e-5, "the gradient of");
       }
     }
-    for (const owner of networks.owners) {
+    // The baselines' cases take one batch, and keep no final weights.
+    for (const owner of expected.epochs.length > 1 ? networks.owners : []) {
       const [ours, theirs] = [download(networks.weights[owner]), await readGroup(file, `final/${owner}`)];
       blankUnsteady(ours, theirs);
       // Adam scales a small gradient's rounding error up, and each backend sums in its own order.

@@ -1,4 +1,4 @@
-// The folders in testdata/version-1 are as that release wrote them. Never write them again: add a migration.
+// The folders in testdata/version-N are as the first release of that format wrote them. Never write them again: add a migration.
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -7,6 +7,8 @@ import { readPredictions, readRun } from "../store/folder.ts";
 import { runName } from "../config/identity.ts";
 import { readSettings, resolveConfig } from "../config/settings.ts";
 import { loadSolver } from "../solving/solver.ts";
+import { readResults } from "../study/results.ts";
+import { readSweeps } from "../study/sweeps.ts";
 import { scratch } from "./testdata/runs.ts";
 import { train } from "./train.ts";
 
@@ -44,4 +46,25 @@ Deno.test("version 1: a stopped run resumes to the end that it would have had", 
   const { history } = await train(settings, { out: dir.at("run") });
   const losses = (epochs) => epochs.flatMap(({ batchLosses }) => batchLosses);
   assertClose(losses(history), losses(json("finished/history.json").epochs), 1e-3);
+});
+
+Deno.test("version 2: a sweep's finished run opens whole, and a stopped one resumes to the same end", async () => {
+  using dir = scratch();
+  cpSync(stored("../version-2"), dir.at(), { recursive: true });
+  const [{ points }] = await readSweeps(dir.at());
+  const [{ record, history, probes, folder }] = await readResults(dir.at("runs"));
+  const { checksum: _, ...written } = JSON.parse(Deno.readTextFileSync(`${folder}/record.json`));
+  assert.deepEqual([record, points[0].runs, probes.splits.test.length], [
+    written,
+    [record.name],
+    record.scores.test.problems,
+  ]);
+
+  const files = { dataset: stored("problems.csv"), ideaFile: dir.at("idea.ts") };
+  const resumed = await train({ ...await readSettings(dir.at("stopped", "config.json")), ...files }, {
+    out: dir.at("stopped"),
+  });
+  assert.deepEqual([resumed.record.name, resumed.record.selectedEpoch], [record.name, record.selectedEpoch]);
+  const figures = (epochs) => epochs.flatMap(({ batchLosses, logged }) => [...batchLosses, logged.steps]);
+  assertClose(figures(resumed.history), figures(history), 1e-3);
 });

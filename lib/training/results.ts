@@ -3,9 +3,10 @@ import { parameterCount } from "../model/model.ts";
 import { DRAWN_OF_EACH } from "./bank.ts";
 import { Interrupted } from "./errors.ts";
 import { evaluate } from "../solving/evaluation.ts";
+import { overlapWarnings, withOverlap } from "../solving/overlap.ts";
 import { writeResults } from "../store/folder.ts";
 import { METHOD_REVISION } from "../config/identity.ts";
-import { neverLearned } from "../store/progress.ts";
+import { isOver, neverLearned, selectedEpoch } from "../store/progress.ts";
 import { sparsityOf } from "../method/pruning.ts";
 import type { Prediction, Run, RunRecord, Scores } from "../store/record.ts";
 import type { RunRequest, TrainingState } from "./state.ts";
@@ -19,13 +20,14 @@ function sparsityWarnings(sparsity: Record<string, number>): string[] {
   ];
 }
 
-/** Scores the last epoch's networks on every split, and writes the run's record. */
+/** Scores the selected epoch's networks on every split, and writes the run's record. */
 export async function finish(request: RunRequest, state: TrainingState): Promise<Run> {
   const { name, config, dataset, folder, signal } = request;
   const { trained, progress, examples, data } = state;
   const { history, environments = [] } = progress;
+  const { model } = trained.networks;
   const start = performance.now();
-  const isFinite = history.length === config.epochs;
+  const isFinite = isOver(config, history);
   const verdicts = config.ranker ? 2 * DRAWN_OF_EACH : 0;
   // The margin loss asks only that the right symbol lead, so its likelihood says nothing of what was learned.
   const hasLearned = isFinite && (config.loss === "margin" || !neverLearned(history, examples, verdicts));
@@ -39,12 +41,15 @@ export async function finish(request: RunRequest, state: TrainingState): Promise
     const evaluation = await evaluate(trained, problems, signal).catch((error) => {
       throw signal?.aborted ? new Interrupted(folder) : error;
     });
-    scores[split] = evaluation.scores;
+    scores[split] = withOverlap(evaluation, problems, trained.fingerprints).scores;
     predictions[split] = evaluation.predictions;
   }
 
   const sparsity = await sparsityOf(trained.networks.mask);
-  const warnings = sparsityWarnings(sparsity);
+  const overlaps = Object.entries(scores).flatMap(([split, own]) =>
+    overlapWarnings(own, `${split} problems`)
+  );
+  const warnings = [...sparsityWarnings(sparsity), ...new Set(overlaps)];
   if (!isFinite) warnings.push(`The run diverged: its loss was not finite in epoch ${history.length + 1}.`);
   else if (!hasLearned) {
     warnings.push("The run diverged: its loss ended less than 10% below that of guessing.");
@@ -53,21 +58,22 @@ export async function finish(request: RunRequest, state: TrainingState): Promise
 
   const training = history.reduce((sum, { seconds }) => sum + seconds, progress.seconds);
   const record: RunRecord = {
-    version: 1,
+    version: 2,
     name,
+    ...trained.parent && { parent: trained.parent },
     methodRevision: METHOD_REVISION,
     config,
     status: hasLearned ? "ok" : "diverged",
     data,
     environment: environments.at(-1)!,
     ...environments.length > 1 && { earlierEnvironments: environments.slice(0, -1) },
-    parameters: parameterCount(trained.networks.model),
+    ..."revision" in model.encoder && { encoderRevision: model.encoder.revision },
+    parameters: parameterCount(model),
+    selectedEpoch: selectedEpoch(config, history),
     seconds: Number((training + (performance.now() - start) / 1000).toFixed(2)),
     sparsity,
     warnings,
     scores,
   };
-  const run = { folder, record, history };
-  await writeResults(run, predictions);
-  return run;
+  return await writeResults({ folder, record, history }, predictions);
 }

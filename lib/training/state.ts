@@ -1,12 +1,12 @@
 /** Starts or resumes a run's training, and saves its state as it goes. */
 import { join } from "node:path";
 import type { Dataset } from "../data/problem.ts";
-import { TYPED_READING } from "../data/statement.ts";
+import { checkProblems, TYPED_READING } from "../data/statement.ts";
 import { parameterCount } from "../model/model.ts";
 import { FormatError, InputError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
 import { isOutOfTensorIds } from "../tensor/backends/tensorflow/native.ts";
-import { openCheckpoint, saveCheckpoint, type TrainedModel } from "../store/checkpoint.ts";
+import { openCheckpoint, type Resumable, saveCheckpoint, type TrainedModel } from "../store/checkpoint.ts";
 import type { Config } from "../config/config.ts";
 import { Interrupted } from "./errors.ts";
 import { callbacksOf, type TrainOptions } from "./events.ts";
@@ -15,7 +15,12 @@ import { Learner } from "../method/learner.ts";
 import { trainingLoop } from "./loop.ts";
 import { Networks } from "../method/networks.ts";
 import { designModel, type Prepared, prepareExamples } from "./prepare.ts";
-import type { Progress } from "../store/progress.ts";
+import { isOver, type Progress } from "../store/progress.ts";
+import { fingerprintsOf } from "../data/overlap.ts";
+import type { Idea } from "../method/idea.ts";
+import { trainedOn } from "../solving/overlap.ts";
+import { openModel } from "../store/locate.ts";
+import { grownModel, warnOfRate } from "./warm_start.ts";
 
 /** A run to do. */
 export interface RunRequest extends TrainOptions {
@@ -23,12 +28,12 @@ export interface RunRequest extends TrainOptions {
   readonly config: Config;
   readonly dataset: Dataset;
   readonly folder: string;
+  readonly idea?: Idea<object>;
 }
 
 /** Where training stands. `resources` frees its tensors. */
-export interface TrainingState extends Prepared {
+export interface TrainingState extends Prepared, Resumable {
   readonly trained: TrainedModel;
-  readonly learner: Learner;
   readonly progress: Progress;
 }
 
@@ -39,38 +44,69 @@ export function otherRunError(folder: string): InputError {
   );
 }
 
+/** The dataset with the training problems that the idea wants. */
+async function ideaDataset({ dataset, config, idea }: RunRequest): Promise<Dataset> {
+  if (!idea?.trainingProblems) return dataset;
+  const train = await idea.trainingProblems(dataset.train, config);
+  checkProblems(`The trainingProblems of "${idea.name}"`, train);
+  return { ...dataset, train };
+}
+
 async function begin(request: RunRequest, resources: DisposableStack): Promise<TrainingState> {
-  const { name, config, dataset, idea } = request;
-  const design = await designModel(config, dataset, callbacksOf(request));
+  const { name, config, idea } = request;
+  const callbacks = callbacksOf(request);
+  const dataset = await ideaDataset(request);
+  const ideaWeights = idea?.weights?.(config);
+  using parent = config.initFrom ? await openModel(config.initFrom, callbacks) : null;
+  const design = parent
+    ? grownModel(parent, config, dataset, ideaWeights)
+    : await designModel(config, dataset, callbacks, ideaWeights);
   const prepared = prepareExamples(config, dataset, design);
+  warnOfRate(config, callbacks);
   const networks = resources.use(new Networks(design.model, config.variant));
   await networks.initialise(config.seed, design.pretrained);
   await writeConfig(request.folder, config);
-  const reading = { data: dataset.reading, typed: TYPED_READING };
+  const earlier = parent ? await trainedOn(parent) : [];
   return {
-    trained: { name, config, languages: dataset.languages, reading, tokenizer: design.tokenizer, networks },
+    trained: {
+      name,
+      ...parent && { parent: parent.name },
+      config,
+      fingerprints: earlier && [...new Set([...earlier, ...fingerprintsOf(dataset.train)])].sort(),
+      languages: [...new Set([...dataset.languages, ...parent?.languages ?? []])],
+      reading: { data: dataset.reading, typed: TYPED_READING },
+      tokenizer: design.tokenizer,
+      networks,
+    },
     learner: resources.use(new Learner(networks, config, idea)),
-    progress: { history: [], batches: [], seconds: 0 },
+    best: resources.use(new Networks(design.model, config.variant)),
+    progress: {
+      history: [],
+      batches: [],
+      seconds: 0,
+      ...idea && { ideaState: structuredClone(idea.state ?? {}) },
+    },
     ...prepared,
   };
 }
 
-async function resume(
-  { name, config, dataset, folder, idea }: RunRequest,
-  resources: DisposableStack,
-): Promise<TrainingState> {
+async function resume(request: RunRequest, resources: DisposableStack): Promise<TrainingState> {
+  const { name, config, folder, idea } = request;
+  const dataset = await ideaDataset(request);
   try {
     using checkpoint = await openCheckpoint(join(folder, CHECKPOINT));
     const { trained, progress } = checkpoint;
     const networks = resources.use(trained.networks);
     if (trained.name !== name) throw otherRunError(folder);
     const learner = resources.use(new Learner(networks, config, idea));
-    await checkpoint.restore(learner);
+    const best = resources.use(new Networks(networks.model, config.variant));
+    await checkpoint.restore({ learner, best });
     const prepared = prepareExamples(config, dataset, {
       model: networks.model,
       tokenizer: trained.tokenizer,
     });
-    return { trained: { ...trained, config }, learner, progress, ...prepared };
+    const fingerprints = trained.fingerprints ?? (trained.parent ? null : fingerprintsOf(dataset.train));
+    return { trained: { ...trained, config, fingerprints }, learner, best, progress, ...prepared };
   } catch (error) {
     if (!(error instanceof FormatError)) throw error;
     const remedy = "It was left as it is. To start again, move it away or choose another folder.";
@@ -90,7 +126,7 @@ const SAVING_SHARE = 0.05;
 /** Trains until the run ends or diverges. If the request's signal aborts, it saves and throws `Interrupted`. */
 export async function trainAndSave(request: RunRequest, state: TrainingState): Promise<void> {
   const { config, folder, signal, onEvent } = request;
-  const { trained, learner, progress, examples, data } = state;
+  const { trained, best, progress, examples, data } = state;
   const path = join(folder, CHECKPOINT);
   const perEpoch = Math.ceil(examples.length / config.batchSize);
   const done = progress.history.length * perEpoch + progress.batches.length;
@@ -101,7 +137,7 @@ export async function trainAndSave(request: RunRequest, state: TrainingState): P
   let due = now() + (request.saveEverySeconds ?? 60);
   async function save(): Promise<void> {
     const start = now();
-    await saveCheckpoint(path, trained, progress, learner);
+    await saveCheckpoint(path, trained, progress, state);
     due = now() + (request.saveEverySeconds ?? Math.max(60, (now() - start) / SAVING_SHARE));
   }
 
@@ -119,6 +155,8 @@ export async function trainAndSave(request: RunRequest, state: TrainingState): P
     if (isAbort || error instanceof Interrupted) await save();
     throw isAbort ? new Interrupted(folder) : error;
   }
+  if (!isOver(config, progress.history)) return;
+  if (best.weights.source.size > 0) trained.networks.copyFrom(best);
   // A finished run needs no optimiser state, which is two thirds of the file.
-  if (progress.history.length === config.epochs) await saveCheckpoint(path, trained, progress);
+  await saveCheckpoint(path, trained, progress);
 }

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { InputError } from "../support/errors.ts";
 import { removeDrafts } from "../support/files.ts";
 import { tryLock } from "../support/lock.ts";
@@ -7,13 +7,15 @@ import { startBackend } from "../tensor/backend.ts";
 import { RunInUse } from "./errors.ts";
 import { callbacksOf, type TrainOptions } from "./events.ts";
 import { checkFolder, readRun } from "../store/folder.ts";
-import { runName } from "../config/identity.ts";
 import { noteEnvironment } from "../store/progress.ts";
 import type { Run } from "../store/record.ts";
 import { finish } from "./results.ts";
 import { openTraining, otherRunError, type RunRequest, trainAndSave } from "./state.ts";
-import { resolveConfig, type Settings } from "../config/settings.ts";
-import { loadSplits } from "./splits.ts";
+import type { Settings } from "../config/settings.ts";
+import { checkObject } from "../support/arguments.ts";
+import { stoppable } from "../support/cell.ts";
+import { loadIdea } from "./idea_file.ts";
+import { configOf, placeRun } from "./request.ts";
 
 async function finishedRun({ name, config, folder }: RunRequest): Promise<Run | null> {
   await checkFolder(folder, config);
@@ -32,24 +34,26 @@ async function finishedRun({ name, config, folder }: RunRequest): Promise<Run | 
  * ```
  */
 export async function train(settings: Settings = {}, options: TrainOptions = {}): Promise<Run> {
-  const config = resolveConfig({ ...settings, idea: options.idea?.name ?? settings.idea });
-  const dataset = await loadSplits(config, callbacksOf(options));
-  const name = runName(config, dataset.fingerprint);
-  const request = {
+  checkObject("train", options, 'settings and then options, such as { out: "my-run" }');
+  using stop = stoppable(options.signal);
+  const config = await configOf(settings, options.idea);
+  const placed = {
     ...options,
-    name,
+    signal: stop.signal,
     config,
-    dataset,
-    folder: resolve(options.out ?? join("results", "runs", name)),
+    ...await placeRun(config, options, callbacksOf(options)),
+    idea: undefined,
   };
-
-  const earlier = await finishedRun(request);
+  const earlier = await finishedRun(placed);
   if (earlier) return earlier;
-  if (config.idea !== null && !options.idea) {
+
+  const idea = config.ideaFile ? (await loadIdea(config.ideaFile)).idea : options.idea;
+  if (typeof idea === "string" || config.idea !== null && !idea) {
     throw new InputError(
-      `These settings need the functions of the idea "${config.idea}". Pass them to train().`,
+      `These settings need the functions of the idea "${config.idea}". Pass them to train(), or their file to --idea.`,
     );
   }
+  const request = { ...placed, idea };
   using resources = new DisposableStack();
   if (!resources.use(await tryLock(join(request.folder, ".lock")))) throw new RunInUse(request.folder);
   const meanwhile = await finishedRun(request);

@@ -6,7 +6,7 @@ import { readPredictions, readRun } from "../store/folder.ts";
 import { guessingLoss, neverLearned } from "../store/progress.ts";
 import { resolveConfig } from "../config/settings.ts";
 import { loadSolver } from "../solving/solver.ts";
-import { loadSplits } from "./splits.ts";
+import { loadSplits } from "../config/splits.ts";
 import { contentsOf, scratch, tensorsIn } from "./testdata/runs.ts";
 import { train } from "./train.ts";
 
@@ -121,7 +121,7 @@ Deno.test("a damaged or newer checkpoint is refused and left alone", async () =>
   await stopAt(SMOKE, dir.at(), ({ done }) => done === 2);
   const path = dir.at("checkpoint.safetensors"), whole = await Deno.readFile(path);
   const flipped = (at) => whole.with(at, whole[at] ^ 1);
-  const version = new TextDecoder("latin1").decode(whole).indexOf('"version":"1"') + 11;
+  const version = new TextDecoder("latin1").decode(whole).indexOf('"version":"2"') + 11;
   const everywhere = Array.from({ length: 12 }, (_, i) => flipped(Math.floor((whole.length - 1) * i / 11)));
   for (const bytes of [new Uint8Array(), whole.slice(0, -9), ...everywhere, whole.with(version, 0x39)]) {
     await Deno.writeFile(path, bytes);

@@ -24,15 +24,15 @@ function splitOf({ id, tags }: Problem, file: string): string {
   );
 }
 
-/** Keeps the file's `split` column if it has one. A test split that it lacks is a seeded tenth. */
+/** Keeps the file's `split` column if it has one. A test split that it lacks, and needs, is a seeded tenth. */
 export function splitFile(
   problems: readonly Problem[],
   fold: number | null,
   file: string,
-  { onWarning }: Callbacks,
+  { onWarning, needsTest = true }: Callbacks & { needsTest?: boolean },
 ): Parts {
   const hasSplit = problems.some(({ tags }) => tags?.split !== undefined);
-  const least = fold !== null ? FOLDS : hasSplit ? 2 : 3;
+  const least = fold !== null ? FOLDS : !needsTest ? 1 : hasSplit ? 2 : 3;
   if (problems.length < least) {
     throw new InputError(
       `${file} is too small to split: it needs ${least} problems and has ${problems.length}. Add more.`,
@@ -51,7 +51,7 @@ export function splitFile(
   const extraTests = Object.fromEntries(
     Object.entries(further).map(([name, split]) => [name.slice(EXTRA_TEST.length), split ?? []]),
   );
-  if (test) return { train, validation, test, extraTests };
+  if (test || !needsTest) return { train, validation, test: test ?? [], extraTests };
   const { held, rest } = holdOut(train, "test");
   if (held.length === 0) {
     throw new InputError(`${file} has too few training problems to take a test split from. Add more.`);

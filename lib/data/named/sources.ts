@@ -13,15 +13,38 @@ export interface Source extends Expected {
 /** Each file's source, by its path within a data folder. */
 export const SOURCES: Readonly<Record<string, Source>> = manifest.files;
 
+/** Which of the manifest's files each dataset reads. */
+const DATASET_FILES: Readonly<Record<string, RegExp>> = {
+  "math23k": /^math23k\//,
+  "ape210k": /^ape210k\//,
+  "ape210k-valid": /^ape210k\/(valid|test)/,
+  "svamp": /^mawps-asdiv-a_svamp\//,
+  "mawps": /^cv_mawps\//,
+  "asdiv-a": /^cv_asdiv-a\//,
+};
+
+/** Where `SCR_DATA` would have the file. `deno task` leaves the caller's folder in INIT_CWD. */
+function mirrorOf(file: string): string | null {
+  const folder = Deno.env.get("SCR_DATA");
+  return folder ? resolve(Deno.env.get("INIT_CWD") ?? ".", folder, file) : null;
+}
+
+/** Whether each file of the named dataset is in `SCR_DATA` or in the cache. */
+export async function hasFilesOf(dataset: string): Promise<boolean> {
+  for (const file of Object.keys(SOURCES).filter((file) => DATASET_FILES[dataset]?.test(file))) {
+    const mirrored = mirrorOf(file);
+    if (!(mirrored && await exists(mirrored)) && !await exists(cachePath("data", file))) return false;
+  }
+  return true;
+}
+
 /** The path of a copy of `file` that has passed its checksum. `advice` ends the message if there is none to be had. */
 export async function locate(
   file: string,
   source: Source,
   options: Callbacks & { advice?: string } = {},
 ): Promise<string> {
-  const folder = Deno.env.get("SCR_DATA");
-  // `deno task` moves to the project's root, and leaves the caller's folder in INIT_CWD.
-  const mirrored = folder ? resolve(Deno.env.get("INIT_CWD") ?? ".", folder, file) : null;
+  const mirrored = mirrorOf(file);
   if (mirrored && await exists(mirrored)) {
     const fault = await faultOf(mirrored, source);
     if (fault === null) return mirrored;

@@ -31,6 +31,8 @@ export interface PreparedEncoder<Shape> {
 export interface Encoder<Shape> {
   /** Its shape and tokenizer for a new run. Of the dataset it may read only the training split. */
   prepare(settings: EncoderSettings, dataset: Dataset, callbacks: Callbacks): Promise<PreparedEncoder<Shape>>;
+  /** A parent's shape and tokenizer, with whatever the dataset's new words need. Known tokens keep their ids. */
+  extend(parent: PreparedEncoder<Shape>, settings: EncoderSettings, dataset: Dataset): PreparedEncoder<Shape>;
   /** The tokenizer whose `save()` gave `saved`. */
   restoreTokenizer(saved: string): Promise<Tokenizer>;
   /** The most tokens that it can read. */
@@ -39,6 +41,13 @@ export interface Encoder<Shape> {
   /** Its weights, for an output of width d and a quantity embedding of `ranks` rows. */
   layout(shape: Shape, d: number, ranks: number): Layout;
   encode(shape: Shape, pass: Pass): Encoding;
+  /** Writes it in a form that other programs load, if it has one, and gives the files' paths. */
+  export?(
+    folder: string,
+    shape: Shape,
+    tokenizer: Tokenizer,
+    read: (name: string) => Promise<HostTensor>,
+  ): Promise<string[]>;
 }
 
 export type Encoding = {

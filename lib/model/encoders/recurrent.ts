@@ -6,7 +6,7 @@ import { sitesOf } from "../batch.ts";
 import { embed, type Encoder, type Encoding } from "./encoder.ts";
 import { exampleOf } from "../example.ts";
 import { dropoutOf, type Pass } from "../pass.ts";
-import { buildVocabulary, Vocabulary } from "../vocabulary.ts";
+import { buildVocabulary, extendVocabulary, Vocabulary } from "../vocabulary.ts";
 import { atEncoderRate, dense, denseLayout, type Layout, normal } from "../weights.ts";
 
 export interface RecurrentShape {
@@ -38,7 +38,8 @@ function recurrentLayout(
 
 function encodeRecurrent({ layers }: RecurrentShape, pass: Pass): Encoding {
   const { w, batch: { spans } } = pass;
-  const D = dropoutOf(pass, "encoder"), tokens = sitesOf(spans);
+  const D = dropoutOf(pass, "encoder");
+  const tokens = sitesOf(spans);
 
   function bidirectional(layer: number, below: tf.Tensor2D): tf.Tensor2D[] {
     const x = D(`layer${layer}`, below, tokens);
@@ -76,6 +77,10 @@ export const RECURRENT: Encoder<RecurrentShape> = {
       layers: settings.layers,
     };
     return Promise.resolve({ shape: { modelType: "recurrent", ...sizes }, tokenizer });
+  },
+  extend({ shape, tokenizer: known }, { minCount }, { train }) {
+    const tokenizer = extendVocabulary(known as Vocabulary, train, minCount);
+    return { shape: { ...shape, vocabulary: tokenizer.words.length }, tokenizer };
   },
   restoreTokenizer: (saved) => Promise.resolve(new Vocabulary(JSON.parse(saved))),
   capacity: () => Infinity,

@@ -12,6 +12,7 @@ import { exampleOf } from "../example.ts";
 import { dropAt, type Pass } from "../pass.ts";
 import type { Architecture } from "./pretrained/architecture.ts";
 import { checkCoverage } from "./pretrained/coverage.ts";
+import type { PretrainedTokenizer } from "./pretrained/tokenizer.ts";
 import { atEncoderRate, dense, denseLayout, type Layout, normal, normLayout } from "../weights.ts";
 
 /** BERT's initial deviation. */
@@ -97,6 +98,10 @@ export const TRANSFORMER: Encoder<Architecture> = {
     checkCoverage(encoder, tokenizer, dataset.train, dataset.languages);
     return { shape: architecture, tokenizer, pretrained: weights };
   },
+  extend(parent, { encoder }, { train, languages }) {
+    checkCoverage(encoder, parent.tokenizer, train, languages);
+    return parent;
+  },
   async restoreTokenizer(saved) {
     const { restorePretrainedTokenizer } = await import("./pretrained/tokenizer.ts");
     return restorePretrainedTokenizer(saved);
@@ -105,4 +110,8 @@ export const TRANSFORMER: Encoder<Architecture> = {
   example: exampleOf,
   layout: transformerLayout,
   encode: encodeTransformer,
+  async export(folder, shape, tokenizer, read) {
+    const { writeHubFolder } = await import("./pretrained/export.ts");
+    return await writeHubFolder(folder, shape, tokenizer as PretrainedTokenizer, read);
+  },
 };

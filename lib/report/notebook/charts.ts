@@ -3,9 +3,10 @@ import type { Data } from "plotly.js-dist-min";
 import type { Matrix } from "../../solving/run_inspection.ts";
 import type { EncoderInspection } from "../../solving/encoder_inspection.ts";
 import type { Run } from "../../store/record.ts";
+import { BLUES, LEGEND_BELOW } from "../figures/style.ts";
 import type { Plot } from "../types.ts";
 import { plotLabel } from "../words.ts";
-import { AMBER, BLUE, BLUES, plotOf } from "./plot.ts";
+import { AMBER, BLUE, plotOf } from "./plot.ts";
 
 const MOST_CATEGORIES = 20;
 
@@ -31,7 +32,7 @@ export function countsPlot(title: string, pairs: readonly (readonly [string, str
   };
   const look = { colorscale: BLUES, showscale: false, texttemplate: "%{z}", hoverongaps: false };
   return plotOf(title, [{ ...heatmap, ...look } as Data], {
-    height: 130 + 21 * rows.length,
+    height: 40 + 21 * rows.length,
     xaxis: { type: "category", showgrid: false },
     yaxis: { type: "category", showgrid: false, autorange: "reversed", dtick: 1 },
   });
@@ -51,9 +52,9 @@ export function sparsityPlot(runs: Readonly<Record<string, Run>>): Plot {
   });
   const bars = Math.max(0, ...Object.values(runs).map(({ record }) => Object.keys(record.sparsity).length));
   return plotOf("Sparsity by matrix", data, {
-    height: 130 + bars * (12 + 4 * data.length),
+    height: 60 + bars * (12 + 4 * data.length),
     showlegend: true,
-    legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },
+    legend: LEGEND_BELOW,
     xaxis: { title: { text: "Weights pruned (%)" }, rangemode: "tozero" },
     yaxis: { autorange: "reversed", dtick: 1, tickfont: { size: 11 } },
   });
@@ -85,14 +86,14 @@ export function maskPlot({ name, columns, values, kept }: Matrix): Plot {
   return plotOf(`The mask of ${name}`, [...bars, { ...mask, ...look } as Data], {
     barmode: "stack",
     bargap: 0.05,
-    legend: { x: 0.01, y: 1, traceorder: "normal" },
+    legend: { ...LEGEND_BELOW, traceorder: "normal" },
     xaxis: { domain: [0, 0.6], title: { text: "Weight" } },
     yaxis: { title: { text: "Count" } },
     xaxis2: {
       domain: [0.67, 1],
       anchor: "y2",
       showgrid: false,
-      title: { text: "Its first rows and columns" },
+      title: { text: "A corner" },
     },
     yaxis2: { anchor: "x2", autorange: "reversed", showgrid: false },
   });
@@ -121,13 +122,13 @@ export function statesPlot({ tokens, states }: EncoderInspection): Plot {
       colorscale: BLUES,
       showscale: i === 1,
       colorbar: { thickness: 10, outlinewidth: 0 },
-      xaxis: i ? "x2" : "x",
+      yaxis: i ? "y2" : "y",
     }) as Data
   );
   return plotOf("How alike the tokens' states are", data, {
-    height: 500,
-    xaxis: { ...ticks, tickangle: -90, domain: [0, 0.485], title: { text: "The embedding" } },
-    xaxis2: { ...ticks, tickangle: -90, domain: [0.515, 1], title: { text: `After layer ${last}` } },
-    yaxis: { ...ticks, autorange: "reversed" },
+    height: 120 + 24 * ticktext.length,
+    xaxis: { ...ticks, tickangle: -90, anchor: "y2" },
+    yaxis: { ...ticks, autorange: "reversed", domain: [0.51, 1], title: { text: "The embedding" } },
+    yaxis2: { ...ticks, autorange: "reversed", domain: [0, 0.49], title: { text: `After layer ${last}` } },
   });
 }

@@ -1,6 +1,7 @@
 /** The curves of one run. */
 import type { Data, Layout } from "plotly.js-dist-min";
-import type { EpochRecord } from "../../store/record.ts";
+import type { EpochRecord, Run } from "../../store/record.ts";
+import { LEGEND_BELOW, validationText } from "../figures/style.ts";
 import { NETWORK_TITLES } from "../words.ts";
 import type { Plot } from "../types.ts";
 import { AMBER, BLUE, GREEN, plotOf } from "./plot.ts";
@@ -26,7 +27,8 @@ export function thinned(points: readonly Point[]): { x: number[]; y: number[] } 
   return { x, y };
 }
 
-export function curvesPlot(title: string, history: readonly EpochRecord[]): Plot {
+export function curvesPlot(title: string, run: Run): Plot {
+  const { history, record: { config: { seed } } } = run;
   const epochs = Math.max(1, history.length);
   const byEpoch = (
     name: string,
@@ -43,8 +45,13 @@ export function curvesPlot(title: string, history: readonly EpochRecord[]): Plot
   });
   const accuracies = (["source", "subnetwork"] as const).map((network, i) => ({
     ...byEpoch(NETWORK_TITLES[network], i ? AMBER : BLUE, ({ validation }) => validation?.[network]),
-    xaxis: "x2",
     yaxis: "y2",
+    hovertext: history.map(({ epoch, validation }) =>
+      `epoch ${epoch}: ${validationText(run, validation?.[network] ?? 0)}<br>${
+        NETWORK_TITLES[network]
+      }, seed ${seed}`
+    ),
+    hoverinfo: "text",
   }));
   const data = [
     {
@@ -63,11 +70,17 @@ export function curvesPlot(title: string, history: readonly EpochRecord[]): Plot
     dtick: Math.ceil(epochs / 8),
   };
   return plotOf(title, data, {
+    height: 420,
     showlegend: true,
-    legend: { orientation: "h", x: 0.5, xanchor: "center", y: -0.22, yanchor: "top" },
-    xaxis: { ...time, domain: [0, 0.48] },
-    yaxis: { type: "log", dtick: "D2", minorloglabels: "complete", title: { text: "Training loss" } },
-    xaxis2: { ...time, domain: [0.59, 1], anchor: "y2" },
-    yaxis2: { anchor: "x2", range: [-2, 102], title: { text: "Validation answer accuracy (%)" } },
+    legend: LEGEND_BELOW,
+    xaxis: { ...time, anchor: "y2" },
+    yaxis: {
+      type: "log",
+      dtick: "D2",
+      minorloglabels: "complete",
+      domain: [0.53, 1],
+      title: { text: "Training loss" },
+    },
+    yaxis2: { domain: [0, 0.47], range: [-2, 102], title: { text: "Validation accuracy (%)" } },
   });
 }

@@ -10,7 +10,10 @@ export interface Rich {
   text: string;
 }
 
-export const QUIET = "color:#7c8594";
+export const QUIET = "opacity:0.75";
+
+/** In a narrow window the rows' names give way, so that no figure is cut. */
+const WRAPS = ";overflow-wrap:anywhere;min-width:3.5em";
 
 export const blue = (strength: number): string => `background-color:rgba(0,140,220,${strength.toFixed(2)})`;
 export const amber = (strength: number): string => `background-color:rgba(230,159,0,${strength.toFixed(2)})`;
@@ -33,7 +36,13 @@ export function joined(parts: readonly (string | Rich)[], separator = ""): Rich 
   return { html: all.map(({ html }) => html).join(""), text: all.map(({ text }) => text).join(separator) };
 }
 
-export function smallPrint(text: string): Rich {
+/** A link to a file, by its path from the notebook's folder. */
+export function link(path: string): Rich {
+  const address = path.split(/[\\/]/).map(encodeURIComponent).join("/");
+  return { html: `<a href="${address}">${escaped(path).html}</a>`, text: path };
+}
+
+export function smallPrint(text: string | Rich): Rich {
   return styled("div", `${QUIET};font-size:12px;margin:4px 0`, text);
 }
 
@@ -44,19 +53,22 @@ export function grid(
   isNumeric: (column: number) => boolean = () => false,
 ): Rich {
   const line = (tag: string, cells: readonly (string | Rich)[]): Rich => {
-    const style = (i: number): string => `text-align:${isNumeric(i) ? "right" : "left"}`;
+    const style = (i: number): string =>
+      `text-align:${isNumeric(i) ? "right" : "left"};padding:4px;max-width:none${i === 0 ? WRAPS : ""}`;
     const { html, text } = joined(cells.map((cell, i) => styled(tag, style(i), cell)), " | ");
     return { html: `<tr>${html}</tr>`, text };
   };
   const head = line("th", header), body = joined(rows.map((row) => line("td", row)), "\n");
-  return styled("table", "font-size:13px;margin:6px 0 10px 0", {
+  const table = styled("table", "font-size:13px;margin:6px 0 10px 0;table-layout:auto", {
     html: `<thead>${head.html}</thead><tbody>${body.html}</tbody>`,
     text: `${head.text}\n${body.text}`,
   });
+  // A table with more columns than the window can hold scrolls by itself.
+  return styled("div", "overflow-x:auto;max-width:100%", table);
 }
 
 /** The parts, one below another. */
 export function htmlBundle(...parts: readonly Rich[]): Bundle {
   const { html, text } = joined(parts, "\n");
-  return { "text/html": `<div>${html}</div>`, "text/plain": text };
+  return { "text/html": `<div style="min-width:0;max-width:100%">${html}</div>`, "text/plain": text };
 }

@@ -1,21 +1,25 @@
 /** Training, shown while it goes on. */
-import { basename, join } from "node:path";
+import { basename, join, relative } from "node:path";
 import type { Plan } from "../../study/plans.ts";
 import { DEFAULT_OUT, readResults, type Result } from "../../study/results.ts";
 import { type PlanOptions, runPlan } from "../../study/running/run_plan.ts";
 import { isFinished, type PlannedRun } from "../../study/running/schedule.ts";
 import { KitError } from "../../support/errors.ts";
-import type { BatchEvent, TrainEvent } from "../../training/events.ts";
-import type { Idea } from "../../method/idea.ts";
-import { runName } from "../../config/identity.ts";
+import type { BatchEvent, TrainEvent, TrainOptions } from "../../training/events.ts";
 import type { Run } from "../../store/record.ts";
-import { resolveConfig, type Settings } from "../../config/settings.ts";
-import { loadSplits } from "../../training/splits.ts";
+import type { Settings } from "../../config/settings.ts";
+import type { Grid } from "../../study/grid.ts";
+import { layOutSweep } from "../../study/running/run_sweep.ts";
+import { sweepCsv } from "../../study/sweep_csv.ts";
+import { type Sweep, writeSweep } from "../../study/sweeps.ts";
+import { checkObject } from "../../support/arguments.ts";
+import { writeAtomically } from "../../support/files.ts";
+import { configOf, placeRun } from "../../training/request.ts";
 import { train } from "../../training/train.ts";
 import { pictureOf } from "../render/picture.ts";
 import { count } from "../words.ts";
 import { curvesPlot, type Point } from "./curves.ts";
-import { blue, htmlBundle, smallPrint, styled } from "./html.ts";
+import { blue, htmlBundle, joined, link, type Rich, smallPrint, styled } from "./html.ts";
 import { type Bundle, Output } from "./output.ts";
 import { plotBundle } from "./plot.ts";
 import { sketch } from "./sketch.ts";
@@ -38,7 +42,7 @@ function throttle(): (event: TrainEvent) => boolean {
   };
 }
 
-function progressBundle(share: number, message: string): Bundle {
+function progressBundle(share: number, message: string | Rich): Bundle {
   const bar = styled("div", `${blue(0.9)};height:6px;width:${Math.round(100 * share)}%`, "");
   return htmlBundle(styled("div", `${blue(0.15)};margin-top:6px`, bar), smallPrint(message));
 }
@@ -50,9 +54,11 @@ function describe({ epoch, done, batches, secondsLeft }: BatchEvent): string {
 /** `train`, with live curves and then the scores. A finished run is shown from its record. */
 export async function training(
   settings: Settings,
-  { results = DEFAULT_OUT, idea }: ResultsFolder & { idea?: Idea } = {},
+  options: ResultsFolder & Pick<TrainOptions, "idea"> = {},
 ): Promise<Run> {
-  const config = resolveConfig({ ...settings, idea: idea?.name ?? settings.idea });
+  checkObject("show.training", options, 'settings and then options, such as { idea: "my-idea.ts" }');
+  const { results = DEFAULT_OUT, idea } = options;
+  const config = await configOf(settings, idea);
   const [figure, status] = [new Output(), new Output()];
   const points: Point[] = [], isDue = throttle();
   let share = 0, validated = "";
@@ -70,22 +76,20 @@ export async function training(
   }
 
   await draw();
-  const { fingerprint } = await loadSplits(config, { onStatus: say });
-  const run = await train(config, {
-    out: join(results, "runs", runName(config, fingerprint)),
-    idea,
-    onEvent,
-  });
-  const plot = curvesPlot(`Training: preset ${config.preset} on ${basename(config.dataset)}`, run.history);
+  const { folder } = await placeRun(config, { runs: join(results, "runs") }, { onStatus: say });
+  const run = await train(config, { out: folder, idea, onEvent });
+  const plot = curvesPlot(`Training: preset ${config.preset} on ${basename(config.dataset)}`, run);
   await status.show(runBundle(run));
   await figure.show(plotBundle(plot, await pictureOf(plot)));
   return run;
 }
 
-/** `runPlan`, with a progress bar. It gives the results in the plan's order, and throws if a run failed. */
-export async function plan(
+type Running = ResultsFolder & Pick<PlanOptions, "jobs" | "ideas">;
+
+async function runInView(
   plan: Plan,
-  { results, ...options }: ResultsFolder & Pick<PlanOptions, "jobs" | "ideas"> = {},
+  { results = DEFAULT_OUT, ...options }: Running,
+  sweep?: Sweep,
 ): Promise<Result[]> {
   const output = new Output(), isDue = throttle(), warnings = new Set<string>();
   let all: readonly PlannedRun[] = [], finishedBefore = 0;
@@ -120,6 +124,27 @@ export async function plan(
   const summary = `${runs.length} runs: ${
     runs.length - finishedBefore
   } trained now, ${finishedBefore} reused.`;
-  await output.show(progressBundle(1, [summary, ...warnings].join(" ")));
-  return await readResults(runs.map(({ folder }) => folder));
+  const finished = await readResults(runs);
+  const csv = join(results, "sweep.csv");
+  await writeAtomically(csv, sweepCsv(finished, sweep));
+  const parts = [`${summary} Their scores are in `, link(relative(".", csv)), [".", ...warnings].join(" ")];
+  await output.show(progressBundle(1, joined(parts)));
+  return finished;
+}
+
+/** `runPlan`, with a progress bar and a link to the scores as CSV. It gives the results in the plan's order, and throws if a run failed. */
+export function plan(plan: Plan, options: Running = {}): Promise<Result[]> {
+  return runInView(plan, options);
+}
+
+/** Trains a grid as `plan` does, and stores it. It gives what `buildReport` takes. */
+export async function gridInView(
+  settings: Settings,
+  grid: Grid,
+  { seeds, ...options }: Running & { seeds?: readonly number[] } = {},
+): Promise<{ results: Result[]; sweep: Sweep }> {
+  const { results: out = DEFAULT_OUT } = options;
+  const { plan, sweep } = await layOutSweep(settings, grid, { seeds, out });
+  await writeSweep(out, sweep);
+  return { results: await runInView(plan, options, sweep), sweep };
 }

@@ -8,6 +8,8 @@
  * @module
  */
 import type { Problem, Statement } from "../../data/problem.ts";
+import { checkProblems, readStatement } from "../../data/statement.ts";
+import { expressionOf } from "../../expression/checked.ts";
 import type { Expression } from "../../expression/tree.ts";
 import type { Result } from "../../study/results.ts";
 import { InputError } from "../../support/errors.ts";
@@ -15,91 +17,175 @@ import { didYouMean } from "../../support/suggest.ts";
 import { readLosses, readMatrix } from "../../solving/run_inspection.ts";
 import type { EncoderInspection } from "../../solving/encoder_inspection.ts";
 import type { Attention } from "../../solving/inspection.ts";
+import { loadSolver, type Solution, type SolveOptions, type Solver } from "../../solving/solver.ts";
 import type { Run } from "../../store/record.ts";
+import type { RunPath } from "../../store/run_path.ts";
+import type { Comparison } from "../../study/comparison/compare.ts";
+import { checkList, checkObject, hasKeys, wrongArgument } from "../../support/arguments.ts";
 import { pictureOf } from "../render/picture.ts";
+import { buildReport } from "../report.ts";
 import type { Plot, Report } from "../types.ts";
 import { countsPlot, maskPlot, sparsityPlot, statesPlot } from "./charts.ts";
+import { gridInView } from "./live.ts";
 import { type Bundle, Output } from "./output.ts";
 import { plotBundle, TEMPLATE } from "./plot.ts";
-import { type Frame, rowsBundle, tableBundle } from "./tables.ts";
-import { attentionBundle, casesBundle, problemsBundle, tokensBundle } from "./text.ts";
+import { comparisonBundle, type Frame, rowsBundle, tableBundle } from "./tables.ts";
+import { attentionBundle, casesBundle, problemsBundle, solutionBundle, tokensBundle } from "./text.ts";
 import { treePlot } from "./tree.ts";
 
 export { plan, training } from "./live.ts";
 
+type Text = string | Statement | Problem;
+
 const display = (bundle: Bundle): Promise<void> => new Output().show(bundle);
 
 /** Any Plotly figure. It gets the kit's style, unless it has a template of its own. */
-export async function figure({ data, layout }: Plot): Promise<void> {
-  const plot = { data, layout: { template: TEMPLATE, ...layout } };
+export async function figure(given: Plot): Promise<void> {
+  checkObject("show.figure", given, "a Plotly figure: { data, layout }", "data");
+  const plot = { data: given.data, layout: { template: TEMPLATE, ...given.layout } };
   await new Output().show(plotBundle(plot, await pictureOf(plot)));
 }
 
-/** Objects as the rows of a table, or a danfo frame. */
-export function table(rows: readonly object[] | Frame): Promise<void> {
-  return display(rowsBundle(rows));
+/** Objects as the rows of a table, one object as a row, or a danfo frame. */
+export async function table(rows: readonly object[] | Frame | object): Promise<void> {
+  if (hasKeys(rows, "columns", "values")) return await display(rowsBundle(rows as Frame));
+  if (!hasKeys(rows)) throw wrongArgument("show.table", "a list of objects, one for each row", rows);
+  await display(rowsBundle([rows].flat().map((row) => hasKeys(row) ? row : { value: row })));
 }
 
 /** The report's table or figure of this name, such as `table4` or `sweep-alpha`. */
-export async function report({ tables, figures }: Report, name: string): Promise<void> {
-  const all = [...tables, ...figures], found = all.find((part) => part.name === name);
+export async function report(whole: Report, name: string): Promise<void> {
+  checkObject(
+    "show.report",
+    whole,
+    'what buildReport gives, and then a name such as "table2"',
+    "tables",
+    "figures",
+  );
+  const all = [...whole.tables, ...whole.figures], found = all.find((part) => part.name === name);
   if (found) return await ("blocks" in found ? display(tableBundle(found)) : figure(found));
   const names = all.map((part) => part.name);
-  throw new InputError(`The report has no "${name}".${didYouMean(name, names)} It has ${names.join(", ")}.`);
+  throw new InputError(
+    `The report has no "${name}".${didYouMean(String(name), names)} It has ${names.join(", ")}.`,
+  );
+}
+
+/** Trains a grid of any settings, and shows its table, its plot and a link to its CSV. It gives the results. */
+export async function sweep(...given: Parameters<typeof gridInView>): Promise<Result[]> {
+  const { results, sweep } = await gridInView(...given);
+  const built = await buildReport(results, [sweep]);
+  await report(built, "sweep");
+  for (const plot of built.figures.filter(({ table }) => table === "sweep")) await figure(plot);
+  return results;
+}
+
+/** What `compareRuns` found. */
+export async function comparison(found: Comparison): Promise<void> {
+  checkObject("show.comparison", found, "what compareRuns gives", "difference", "slices");
+  await display(comparisonBundle(found));
 }
 
 /** Texts with their quantities marked. */
-export function problems(all: readonly (Statement | Problem)[]): Promise<void> {
-  return display(problemsBundle(all));
+export async function problems(all: Text | readonly Text[]): Promise<void> {
+  const read = [all].flat().map((one) => typeof one === "string" ? readStatement(one) : one);
+  checkList("show.problems", read, "texts or problems", "text", "quantities");
+  await display(problemsBundle(read));
+}
+
+/** A problem of your own: its quantities, each network's answer, and the tree. `model` is a run or a solver. */
+export async function solution(
+  model: RunPath | Solver,
+  text: string,
+  options: SolveOptions = {},
+): Promise<Solution> {
+  if (typeof text !== "string") throw wrongArgument("show.solution", "a run and then a problem's text", text);
+  using opened = hasKeys(model, "solveAll") ? null : await loadSolver(model as RunPath);
+  const solver = opened ?? model as Solver;
+  const found = await solver.solve(text, options);
+  await display(solutionBundle(readStatement(text, solver.reading), found));
+  await tree((found.subnetwork ?? found.source).expression);
+  return found;
 }
 
 /** Test problems, each with the answers that the results' networks gave. */
-export function cases(all: readonly Problem[], results: readonly Result[]): Promise<void> {
-  return display(casesBundle(all, results));
+export async function cases(
+  all: Problem | readonly Problem[],
+  results: Result | readonly Result[],
+): Promise<void> {
+  checkProblems("show.cases", [all].flat());
+  checkList(
+    "show.cases",
+    [results].flat(),
+    "results after the problems, such as what readResults gives",
+    "predictions",
+  );
+  await display(casesBundle([all].flat(), [results].flat()));
 }
 
-/** An expression, with its nodes numbered in the order in which the decoder writes them. */
-export function tree(expression: Expression): Promise<void> {
-  return figure(treePlot(expression));
+/** An expression, with its nodes numbered in the order in which the tree decoder writes them. */
+export async function tree(
+  expression: Expression | string | { expression: Expression | string | null },
+): Promise<void> {
+  const own = hasKeys(expression, "expression") ? Reflect.get(Object(expression), "expression") : expression;
+  await figure(treePlot(expressionOf("show.tree", own)));
 }
 
 /** A grid of how often each pair occurs. */
-export function counts(
+export async function counts(
   title: string,
   pairs: readonly (readonly [row: string, column: string])[],
 ): Promise<void> {
-  return pairs.length > 0 ? figure(countsPlot(title, pairs)) : table([]);
+  if (typeof title !== "string") {
+    throw wrongArgument("show.counts", "a title and then a list of pairs", title);
+  }
+  checkList("show.counts", pairs, "pairs after the title, each a row and a column", "0", "1");
+  const named = pairs.map(([row, column]) => [String(row), String(column)] as const);
+  await (pairs.length > 0 ? figure(countsPlot(title, named)) : table([]));
 }
 
 /** The words of a problem, shaded by `solver.attention`. */
-export function attention(weights: Attention): Promise<void> {
-  return display(attentionBundle(weights));
+export async function attention(weights: Attention): Promise<void> {
+  checkObject("show.attention", weights, "what solver.attention gives", "tokens", "nodes");
+  await display(attentionBundle(weights));
 }
 
 /** What an encoder reads. */
-export function tokens(inspection: EncoderInspection): Promise<void> {
-  return display(tokensBundle(inspection));
+export async function tokens(inspection: EncoderInspection): Promise<void> {
+  checkObject("show.tokens", inspection, "what inspectEncoder gives", "tokens", "states");
+  await display(tokensBundle(inspection));
 }
 
 /** How alike an encoder's hidden states are, before its first layer and after its last. */
-export function states(inspection: EncoderInspection): Promise<void> {
-  return figure(statesPlot(inspection));
+export async function states(inspection: EncoderInspection): Promise<void> {
+  checkObject("show.states", inspection, "what inspectEncoder gives", "tokens", "states");
+  await figure(statesPlot(inspection));
 }
 
-/** The share of each matrix that is pruned, for runs under names of your choice. */
-export function sparsity(runs: Readonly<Record<string, Run>>): Promise<void> {
-  return figure(sparsityPlot(runs));
+/** The share of each matrix that is pruned, for one run or for runs under names of your choice. */
+export async function sparsity(runs: Run | Readonly<Record<string, Run>>): Promise<void> {
+  const named = (hasKeys(runs, "record") ? { run: runs } : runs) as Record<string, Run>;
+  if (!hasKeys(named) || !Object.values(named).every((run) => hasKeys(run, "record"))) {
+    throw wrongArgument("show.sparsity", "a run, or runs by name such as { scr: run }", runs);
+  }
+  await figure(sparsityPlot(named));
 }
 
 /** The weights that a run keeps and prunes in one matrix, named as in `record.sparsity`. */
-export async function mask({ folder }: Run, matrix: string): Promise<void> {
-  await figure(maskPlot(await readMatrix(folder, matrix)));
+export async function mask(run: RunPath, matrix: string): Promise<void> {
+  await figure(maskPlot(await readMatrix(run, String(matrix))));
 }
 
-/** The terms of the loss at each node of a problem's gold tree, without dropout. */
-export async function losses({ folder }: Run, problem: Problem): Promise<void> {
+/** The terms of the loss at each decision of a problem's gold expression, without dropout. */
+export async function losses(run: RunPath, problem: Problem): Promise<void> {
+  checkObject(
+    "show.losses",
+    problem,
+    "a run and then one of a dataset's problems",
+    "quantities",
+    "expression",
+  );
   const fixed = (value: number): string => value.toFixed(4);
-  const rows = (await readLosses(folder, problem)).map(({ symbol, nll: [source, subnetwork], kl }, i) => ({
+  const rows = (await readLosses(run, problem)).map(({ symbol, nll: [source, subnetwork], kl }, i) => ({
     "Node": i + 1,
     "Gold symbol y": symbol,
     "Source p(y)": fixed(Math.exp(-source)),

@@ -67,7 +67,7 @@ Deno.test("a long loss curve is thinned to means", () => {
 
 Deno.test("the live curve spans whole decades and the whole run", () => {
   const { html } = sketch([[0, 10], [1, 1], [2, 0.1], [3, 0]], 4);
-  assert.match(html, /points="56,12,232,121,408,230"/);
+  assert.match(html, /points="56,12,132,91,208,170"/);
   assert.doesNotMatch(sketch([], 1).html, /NaN|Infinity/);
 });
 

@@ -6,7 +6,7 @@ import { type Point, thinned } from "./curves.ts";
 import type { Rich } from "./html.ts";
 import { BLUE } from "./plot.ts";
 
-const [LEFT, RIGHT, TOP, BOTTOM] = [56, 760, 12, 230];
+const [LEFT, RIGHT, TOP, BOTTOM] = [56, 360, 12, 170];
 
 /** The loss on a logarithmic axis of whole decades, against the run's epochs. */
 export function sketch(points: readonly Point[], epochs: number): Rich {
@@ -23,10 +23,12 @@ export function sketch(points: readonly Point[], epochs: number): Rich {
   const parts = [
     ...decades.map((loss) => `<path d="M${LEFT} ${y(loss)}H${RIGHT}" stroke="#8885"/>`),
     ...decades.map((loss) => word(loss, LEFT - 8, y(loss) + 4, "end")),
-    word("Training loss, from the start", LEFT, BOTTOM + 18, "start"),
-    word(`to the end of epoch ${epochs}`, RIGHT, BOTTOM + 18, "end"),
+    word("Training loss", LEFT, BOTTOM + 18, "start"),
+    word(`epoch ${epochs}`, RIGHT, BOTTOM + 18, "end"),
     `<polyline fill="none" stroke="${BLUE}" points="${times.map((time, i) => [x(time), y(losses[i])])}"/>`,
   ];
-  const html = `<svg viewBox="0 0 ${RIGHT + 8} ${BOTTOM + 26}" width="${RIGHT + 8}">${parts.join("")}</svg>`;
+  const html = `<svg viewBox="0 0 ${RIGHT + 8} ${BOTTOM + 26}" style="width:100%;max-width:480px">${
+    parts.join("")
+  }</svg>`;
   return { html, text: `Training loss: ${losses.at(-1) ?? "none yet"}` };
 }

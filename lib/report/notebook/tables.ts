@@ -1,5 +1,6 @@
 /** Rows, frames and the report's tables, as HTML. */
 import type { Run } from "../../store/record.ts";
+import type { Comparison, PairedScores } from "../../study/comparison/compare.ts";
 import { comparisonGrids, type Grid, NOTHING } from "../render/common.ts";
 import type { Block, Cell, Table } from "../types.ts";
 import { bracketed, count, NETWORK_TITLES, points } from "../words.ts";
@@ -69,12 +70,40 @@ export function tableBundle({ title, caption, blocks }: Table): Bundle {
   );
 }
 
+/** Two systems on all the problems and on each slice, and their kinds of error. */
+export function comparisonBundle(found: Comparison): Bundle {
+  const row = (text: string, { problems, first, second, difference, interval }: PairedScores): Cell[] => [
+    { text, detail: `${count(problems)} problems` },
+    { text: points(first) },
+    { text: points(second) },
+    { text: points(difference), detail: bracketed(...interval) },
+  ];
+  const { slices, errors, overlap: { rest }, onlyFirst, onlySecond, p } = found;
+  const rows = [
+    row("All", found),
+    ...rest ? [row("Not trained on", rest)] : [],
+    ...slices.filter(({ tag }) => tag !== "error").map((slice) => row(`${slice.tag} ${slice.value}`, slice)),
+  ];
+  return htmlBundle(
+    smallPrint(
+      `Answer accuracy in percent, with the 95% interval of the difference. Only the first solves ${onlyFirst.length} ` +
+        `problems, and only the second ${onlySecond.length} (McNemar's p = ${p.toPrecision(2)}).`,
+    ),
+    gridOf({ columns: ["Problems", "First", "Second", "Difference"].map((text) => ({ text })), rows }),
+    grid(
+      ["Errors", "First", "Second"],
+      errors.map(({ kind, first, second }) => [kind, count(first), count(second)]),
+      (i) => i > 0,
+    ),
+  );
+}
+
 /** A run's name, its scores on each split, and its warnings. */
 export function runBundle({ record }: Run): Bundle {
-  const score = (value: number, [low, high]: readonly number[]): Cell => ({
-    text: points(value),
-    detail: bracketed(low, high),
-  });
+  const score = (value: number | null, interval: [number, number] | null): Cell =>
+    value === null || !interval
+      ? { text: "–", tone: "quiet" }
+      : { text: points(value), detail: bracketed(...interval) };
   const networks = (["source", "subnetwork"] as const)
     .filter((network) => network === "source" || record.config.variant !== "single");
   const columns = networks.flatMap((network) =>

@@ -1,16 +1,18 @@
 /** Problems as text, marked with their quantities, the decoder's attention or the networks' answers. */
 import type { Problem, Statement } from "../../data/problem.ts";
 import { printExpression } from "../../expression/print.ts";
+import type { NetworkName } from "../../method/networks.ts";
 import type { Result } from "../../study/results.ts";
 import { describeVariation } from "../../study/variations.ts";
 import type { EncoderInspection } from "../../solving/encoder_inspection.ts";
 import type { Attention } from "../../solving/inspection.ts";
+import type { Solution } from "../../solving/solver.ts";
 import type { Prediction } from "../../store/record.ts";
 import { NETWORK_TITLES } from "../words.ts";
 import { amber, blue, grid, htmlBundle, joined, QUIET, type Rich, smallPrint, styled } from "./html.ts";
 import type { Bundle } from "./output.ts";
 
-const code = (text: string): Rich => styled("span", "font-family:monospace;white-space:nowrap", text);
+const code = (text: string): Rich => styled("span", "font-family:monospace;overflow-wrap:anywhere", text);
 
 const rounded = (value: number | null): string =>
   value === null ? "–" : String(Number(value.toPrecision(10)));
@@ -31,7 +33,7 @@ function goldOf({ expression }: Problem): Rich {
 export function problemsBundle(all: readonly (Statement & Partial<Problem>)[]): Bundle {
   const text = (one: Statement & Partial<Problem>): Rich => {
     const notes = [...one.rejection ? [`Rejected: ${one.rejection}`] : [], ...one.warnings ?? []];
-    return joined([marked(one), ...notes.map(smallPrint)], " ");
+    return joined([marked(one), ...notes.map((note) => smallPrint(note))], " ");
   };
   if (all.every((one): one is Problem => one.id !== undefined)) {
     const rows = all.map((problem) => [text(problem), goldOf(problem), rounded(problem.answer)]);
@@ -64,9 +66,28 @@ export function tokensBundle({ tokens }: EncoderInspection): Bundle {
 }
 
 function verdictOf({ expression, answer, correct, sameEquation }: Prediction): (string | Rich)[] {
+  if (correct === null) return [code(expression || "–"), rounded(answer), ""];
   const verdict = !correct ? "✗ wrong" : sameEquation ? "✓ right" : "✓ right, by another tree";
   const style = `${correct ? blue(0.2) : amber(0.3)};padding:1px 6px`;
   return [code(expression || "–"), rounded(answer), styled("span", style, verdict)];
+}
+
+/** A problem as it was read, and each network's answers. */
+export function solutionBundle(statement: Statement, { source, subnetwork, warnings }: Solution): Bundle {
+  const answers = Object.entries({ source, subnetwork }).flatMap(([network, best]) =>
+    (best ? [best, ...best.alternatives] : []).map(({ expression, answer, probability }, rank) => [
+      rank === 0 ? NETWORK_TITLES[network as NetworkName] : "",
+      code(expression),
+      rounded(answer),
+      probability.toFixed(3),
+    ])
+  );
+  return htmlBundle(
+    styled("div", "font-size:14px", marked(statement)),
+    smallPrint(`Quantities: ${statement.quantities.map(({ value }) => rounded(value)).join(", ")}`),
+    grid(["", "Expression", "Answer", "Probability"], answers, (column) => column > 1),
+    ...warnings.map((warning) => styled("div", `${amber(0.2)};padding:4px 8px`, warning)),
+  );
 }
 
 /** A row for each network. Where nothing is pruned, shared weights make only one. */

@@ -61,17 +61,16 @@ export function treePlot(root: Expression): Plot {
     },
   }] as Data[];
   return plotOf(`${printExpression(root)} = ${valueOf(root)}`, data, {
-    width: Math.max(420, 60 * nodes.length + 60),
-    height: 130 + 64 * depth,
-    margin: { t: 48, r: 8, b: 8, l: 8 },
+    height: 34 + 64 * depth,
+    margin: { r: 8, b: 8, l: 8 },
     showlegend: false,
-    xaxis: { visible: false, range: [-0.8, nodes.length - 0.2] },
-    yaxis: { visible: false, range: [-depth - 0.5, 0.6] },
+    xaxis: { visible: false, range: [-1, nodes.length] },
+    yaxis: { visible: false, range: [-depth - 0.5, 0.7] },
     annotations: nodes.map(({ x, depth, parent }, i) => ({
       x,
       y: -depth,
-      xshift: parent && parent.x < x ? 26 : -26,
-      yshift: 16,
+      xshift: parent && parent.x < x ? 12 : -12,
+      yshift: 27,
       text: String(i + 1),
       showarrow: false,
       font: { size: 11, color: "#667085" },

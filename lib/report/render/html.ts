@@ -3,6 +3,7 @@ import type { Block, Cell, Figure, Report, Table } from "../types.ts";
 import { capitalised, LEGEND } from "../words.ts";
 import { comparisonGrids, type Grid, NOTHING, TITLE } from "./common.ts";
 import { PAGE_STYLE, TABLE_STYLE } from "./style.ts";
+import { svgOf } from "./svg.ts";
 
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:";
@@ -35,7 +36,7 @@ function blockHtml(block: Block): string {
       escape(block.heading)
     }</h3>`,
     paragraph(block.notes.join(" ")),
-    gridHtml(block, "scores"),
+    gridHtml(block, block.scores.length > 0 ? "scores" : "list"),
     ...comparisonGrids(block).map((grid) => gridHtml(grid, "comparisons")),
     "</div>",
   ].join("\n");
@@ -64,8 +65,10 @@ export function tableHtml(table: Table): string {
 }
 
 function figuresHtml(figures: readonly Figure[]): string {
-  const plots = figures.map(({ name, title }) =>
-    `<figure aria-label="${escape(title)}"><div class="plot" id="plot-${name}"></div></figure>`
+  const plots = figures.map((figure) =>
+    `<figure aria-label="${escape(figure.title)}"><div class="plot" id="plot-${figure.name}">${
+      svgOf(figure)
+    }</div></figure>`
   );
   return plots.length > 0 ? `<div class="row">${plots.join("\n")}</div>` : "";
 }
@@ -110,6 +113,7 @@ ${sections.map(({ name, html }) => `<section id="${name}">${html}</section>`).jo
 <script>${plotly}</script>
 <script>
 for (const { name, data, layout } of ${JSON.stringify(figures).replaceAll("<", "\\u003c")}) {
+  document.getElementById("plot-" + name).replaceChildren();
   Plotly.newPlot("plot-" + name, data, layout, { responsive: true, displaylogo: false, showSendToCloud: false });
 }
 </script>

@@ -22,7 +22,7 @@ const FLAGS = [
   "--virtual-time-budget=20000",
 ];
 
-const WIDTH = 860;
+const WIDTH = 640;
 const PATIENCE_MILLISECONDS = 120_000;
 
 /** The program that `SCR_BROWSER` names, else one of the usual. `off` asks for none. */

@@ -24,6 +24,13 @@ export const TABLE_STYLE = `
 .scr small { display: block; font-size: .75rem; font-weight: 400; color: #667085; white-space: normal; }
 .scr .comparisons { margin-top: 1.2rem; font-size: .84rem; line-height: 1.35; }
 .scr .comparisons small { white-space: nowrap; }
+@media (max-width: 40rem) {
+  .scr .block { padding: .7rem .5rem; }
+  .scr table { font-size: .8rem; }
+  .scr th, .scr td { padding: .25rem; }
+  .scr td, .scr .comparisons small { white-space: normal; }
+  .scr tbody th, .scr .list td, .scr .list th { overflow-wrap: anywhere; }
+}
 .scr .quiet { color: #6f7888; }
 .scr .strong { font-weight: 650; color: #005a8d; }
 `;
@@ -40,7 +47,7 @@ nav a:hover { text-decoration: underline; }
 section { padding-top: 2.4rem; scroll-margin-top: 1rem; }
 main { padding-bottom: 3rem; }
 figure { flex: 1 1 30rem; min-width: 0; margin: 0; border: 1px solid #dde1e8; border-radius: 6px; overflow-x: auto; }
-#curves figure { flex-basis: 100%; }
-#curves .plot { min-width: 56rem; }
+figure { max-width: 58rem; }
+.plot > svg { display: block; max-width: 34rem; }
 @media print { nav { display: none; } .block, figure { break-inside: avoid; } }
 `;

@@ -18,8 +18,8 @@ const CONTRASTS: readonly [what: string, first: ArmName, second: ArmName][] = [
   ["The KL term alone", "dropout-consistency", "equal-steps"],
   ["Pruning alone", "without-mutual-learning", "equal-steps"],
   ["The second step", "equal-steps", "plain"],
-  ["A pruned peer, not a separate one", "scr", "without-pruning"],
-  ["The paper's text, not its code", "scr", "released"],
+  ["Shared against separate weights", "scr", "without-pruning"],
+  ["Published method against authors' code", "scr", "released"],
 ];
 
 const COLUMNS = ["Source network", "Sub-network"];
@@ -59,9 +59,20 @@ export function contrastsOf(study: Study): Contrast[] {
 }
 
 function ablationBlock(study: Study, isLead: boolean): Block[] {
-  const ideas = [...new Set(study.results.flatMap(({ record }) => record.config.idea ?? []))]
-    .filter((idea) => idea !== study.base.idea)
-    .map((idea) => ({ name: `With the idea “${idea}”`, config: { ...study.base, idea } }));
+  const tried = new Map(
+    study.results.map((
+      { record: { config: { idea, ideaSource } } },
+    ) => [`${idea} ${ideaSource}`, { idea, ideaSource }]),
+  );
+  const ideas = [...tried.values()].filter(({ idea, ideaSource }) =>
+    idea !== null && (idea !== study.base.idea || ideaSource !== study.base.ideaSource)
+  )
+    .map((own, _, all) => {
+      const version = all.some((other) => other !== own && other.idea === own.idea)
+        ? ` (${own.ideaSource?.slice(0, 6) ?? "no file"})`
+        : "";
+      return { name: `With the idea “${own.idea}”${version}`, config: { ...study.base, ...own } };
+    });
   const isRun = (arm: ArmName): boolean => resultsOf(study, asArm(study.base, arm)).length > 0;
   const goesBeyondTable2 = ideas.length > 0 ||
     ARM_NAMES.some((arm) => arm !== "scr" && arm !== "plain" && isRun(arm));

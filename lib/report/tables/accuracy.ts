@@ -4,15 +4,11 @@ import type { Study } from "../../study/studies.ts";
 import { ARM_NAMES, asArm } from "../../study/variations.ts";
 import type { ArmName } from "../../config/arms.ts";
 import { comparison, measuredBlock } from "../block.ts";
-import { accuracy, extraSplits, FIVE_FOLD, type Measure, type Subject, subjectsOf } from "../measure.ts";
+import { accuracy, extraSplits, FIVE_FOLD, type Subject, subjectsOf } from "../measure.ts";
 import type { Block, Table } from "../types.ts";
 import { ARM_TITLES, datasetTitle, testSplitOf } from "../words.ts";
+import { baselineBlocks, type Column, isBaseline } from "./baselines.ts";
 import { publishedAccuracy, publishedEnglish, publishedEquations } from "./published.ts";
-
-interface Column {
-  heading: string;
-  of(subject: Subject): Measure;
-}
 
 export function armTitle(study: Study, arm: ArmName): string {
   return arm === "plain" && study.base.preset === "gts" ? "GTS (plain training)" : ARM_TITLES[arm];
@@ -87,6 +83,16 @@ function accuracyBlock(study: Study, studies: readonly Study[]): Block[] {
   return headlineBlock(study, columns, crossValidated, study === studies[0], notes);
 }
 
+/** A family of baselines has its validation scores too, on which they are judged. */
+function baselineColumns(study: Study): Column[] {
+  const title = datasetTitle(study.dataset);
+  return ["validation", "test", ...extraSplits(study), ...foldsOf(study.base.dataset) > 0 ? [FIVE_FOLD] : []]
+    .map((split) => ({
+      heading: `${title} ${split === "test" ? testSplitOf(study.base) : split}`,
+      of: (subject) => accuracy(subject, split),
+    }));
+}
+
 export function table2(studies: readonly Study[]): Table {
   const twins = studies.map((study) => apeTwin(study, studies));
   const hasEnglish = studies.some(({ dataset }) => ["mawps", "asdiv-a", "svamp"].includes(dataset));
@@ -97,7 +103,10 @@ export function table2(studies: readonly Study[]): Table {
       "The share of all test problems whose predicted answer is right. Five-fold scores pool the folds' counts. " +
       "SCR takes two steps a batch and plain training one: Table 4 compares them at equal steps.",
     blocks: [
-      ...studies.filter((study) => !twins.includes(study)).flatMap((study) => accuracyBlock(study, studies)),
+      ...studies.filter((study) => !twins.includes(study) && !isBaseline(study)).flatMap((study) =>
+        accuracyBlock(study, studies)
+      ),
+      ...baselineBlocks(studies, baselineColumns),
       publishedAccuracy(),
       ...hasEnglish ? [publishedEnglish()] : [],
     ],
@@ -115,7 +124,8 @@ export function table3(studies: readonly Study[]): Table {
     caption:
       "An equation is right only if it is the gold tree, with no reordering. A right answer can come from another tree.",
     blocks: [
-      ...studies.flatMap((study, i) => headlineBlock(study, columns, [], i === 0)),
+      ...studies.flatMap((study, i) => isBaseline(study) ? [] : headlineBlock(study, columns, [], i === 0)),
+      ...baselineBlocks(studies, () => columns),
       publishedEquations(),
     ],
   };

@@ -1,6 +1,6 @@
 /** The probes of the two networks' differences: where they diverge, and what their agreement is worth. */
 import { sameAnswer } from "../../expression/compare.ts";
-import type { ProbedProblem } from "../../study/probes/file.ts";
+import type { ProbedProblem } from "../../store/probes.ts";
 import { resultsOf, type Study } from "../../study/studies.ts";
 import { comparison, listBlock, measuredBlock } from "../block.ts";
 import { extraSplits, type Measure, measure, predictionsOf, probed, type Subject } from "../measure.ts";
@@ -101,7 +101,7 @@ export function divergenceTable(studies: readonly Study[]): Table {
 function byAgreement(
   subject: Subject,
   metric: string,
-  outcomeOf: (agree: boolean, correct: boolean) => boolean | null,
+  outcomeOf: (agree: boolean, correct: boolean | null) => boolean | null,
 ): Measure {
   return measure(subject, "test", metric, (result, split) => {
     const peer = predictionsOf(result, split, subject.network === "source" ? "subnetwork" : "source");

@@ -1,5 +1,5 @@
 /** The probes of what a right answer rests on: familiarity, the question, a planted shortcut, or luck. */
-import type { Match, ProbedProblem } from "../../study/probes/file.ts";
+import type { Match, ProbedProblem } from "../../store/probes.ts";
 import type { Study } from "../../study/studies.ts";
 import { comparison, measuredBlock } from "../block.ts";
 import { accuracy, extraSplits, type Measure, probed, type Subject } from "../measure.ts";

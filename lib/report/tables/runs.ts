@@ -44,9 +44,9 @@ export function runRows(results: readonly Result[]): Record<string, string | num
 function rowOf(
   { record: { name, config, status, scores: { test }, seconds, environment } }: Result,
 ): string[] {
-  const score = test
-    ? [test.source, test.subnetwork].flatMap((own) => own ? points(own.answerAccuracy) : []).join(" / ")
-    : "";
+  const score = [test?.source, test?.subnetwork].flatMap((own) => own?.answerAccuracy ?? []).map(points).join(
+    " / ",
+  );
   return [
     describeVariation(config),
     String(config.seed),

@@ -2,15 +2,10 @@
 import type { Study } from "../../study/studies.ts";
 import { asArm } from "../../study/variations.ts";
 import { comparison, measuredBlock } from "../block.ts";
-import { accuracy, mainSubject, type Measure } from "../measure.ts";
+import { accuracy, mainSubject, type Measure, problemsOf } from "../measure.ts";
 import type { Block, Table } from "../types.ts";
 import { datasetTitle, presetTitle } from "../words.ts";
 import { armTitle } from "./accuracy.ts";
-
-/** What decides the test problems. Ids alone do not: two folds or two files may share them. */
-function problemsOf({ results: [{ record: { data, config } }] }: Measure): string {
-  return JSON.stringify([data.fingerprint, config.fold, config.evalLimit]);
-}
 
 const nameOf = ({ subject }: Measure): string => presetTitle(subject.study);
 
@@ -30,7 +25,7 @@ function settingsBlock(measures: Measure[]): Block[] {
 }
 
 export function settingsTable(studies: readonly Study[]): Table {
-  const blocks = (["plain", "scr"] as const).flatMap((arm) => {
+  const blocks = (["plain", "equal-steps", "scr"] as const).flatMap((arm) => {
     const measures = studies.map((study) =>
       accuracy(mainSubject(study, asArm(study.base, arm), armTitle(study, arm)))
     )

@@ -2,7 +2,7 @@
 import type { Problem } from "../../data/problem.ts";
 import { sizeOf } from "../../expression/compare.ts";
 import { shapeOf } from "../../expression/print.ts";
-import type { ProbedProblem, Probes } from "./file.ts";
+import type { ProbedProblem, Probes } from "../../store/probes.ts";
 
 /** A word in more problems than this tells little, and would make the search slow. */
 const COMMONEST = 2000;

@@ -7,11 +7,17 @@ import { Random } from "../../support/random.ts";
 import { readPredictions, readRun } from "../../store/folder.ts";
 import type { NetworkName } from "../../method/networks.ts";
 import type { Prediction } from "../../store/record.ts";
-import type { Solver } from "../../solving/solver.ts";
-import { loadSplits } from "../../training/splits.ts";
+import { withProbeSentences } from "../../data/distractors/probe.ts";
+import { printExpression } from "../../expression/print.ts";
+import { evaluate } from "../../solving/evaluation.ts";
+import { divergenceOf } from "../../solving/inspection.ts";
+import type { TrainedModel } from "../../store/checkpoint.ts";
+import { openModel } from "../../store/locate.ts";
+import { pathOf, type RunPath } from "../../store/run_path.ts";
+import { loadSplits } from "../../config/splits.ts";
 import type { Notices } from "../results.ts";
 import { type Familiarity, familiarityFrom } from "./familiarity.ts";
-import { type Match, type ProbedProblem, type Probes, readProbes, writeProbes } from "./file.ts";
+import { type Match, type ProbedProblem, type Probes, readProbes, writeProbes } from "../../store/probes.ts";
 import { matchOf } from "./match.ts";
 import { withoutQuestion } from "./question.ts";
 
@@ -28,45 +34,60 @@ function lookUp(
 }
 
 async function probeSplit(
-  solver: Solver,
+  trained: TrainedModel,
   familiarity: Familiarity,
   problems: readonly Problem[],
   predictions: readonly Prediction[],
 ): Promise<ProbedProblem[]> {
-  const divergences = await solver.divergence(problems);
-  const cut = predictions.length > 0 ? problems.flatMap((problem) => withoutQuestion(problem) ?? []) : [];
-  const [seeing, blind] = [predictions, cut.length > 0 ? (await solver.evaluate(cut)).predictions : []].map(
-    lookUp,
-  );
+  const divergences = await divergenceOf(trained, problems);
+  const answersTo = async (changed: readonly Problem[]): Promise<ReturnType<typeof lookUp>> =>
+    lookUp(
+      predictions.length > 0 && changed.length > 0 ? (await evaluate(trained, changed)).predictions : [],
+    );
+  const seeing = lookUp(predictions);
+  const blind = await answersTo(problems.flatMap((problem) => withoutQuestion(problem) ?? []));
+  const with1 = await answersTo(problems.map((problem) => withProbeSentences(problem, 1)));
+  const with4 = await answersTo(problems.map((problem) => withProbeSentences(problem, 4)));
   return problems.map((problem, i) => {
     const match = (network: NetworkName): Match | null => {
       const prediction = seeing(network, problem.id);
       return prediction ? matchOf(prediction, problem) : null;
     };
+    const [source, subnetwork] = [match("source"), match("subnetwork")];
     return {
       id: problem.id,
       ...familiarity.of(problem),
       divergence: Number.isFinite(divergences[i]) ? Number(divergences[i]!.toPrecision(4)) : null,
-      source: match("source"),
-      subnetwork: match("subnetwork"),
+      source,
+      subnetwork,
       sourceBlind: blind("source", problem.id)?.correct ?? null,
       subnetworkBlind: blind("subnetwork", problem.id)?.correct ?? null,
+      sourceWith1: with1("source", problem.id)?.correct ?? null,
+      subnetworkWith1: with1("subnetwork", problem.id)?.correct ?? null,
+      sourceWith4: with4("source", problem.id)?.correct ?? null,
+      subnetworkWith4: with4("subnetwork", problem.id)?.correct ?? null,
+      gold: [source, subnetwork].includes("equivalent") ? printExpression(problem.expression!) : null,
     };
   });
 }
 
 /**
- * Probes the finished run in `folder` and stores the findings beside its record, or returns those already
+ * Probes the finished run and stores the findings beside its record, or returns those already
  * there. Plans do this for each of their runs. A run whose loss was not finite has no split to probe.
  */
-export async function probeRun(folder: string, notices: Notices = {}): Promise<Probes> {
+export async function probeRun(run: RunPath, notices: Notices = {}): Promise<Probes> {
+  const folder = pathOf(run);
   const stored = await readProbes(folder);
   if (stored) return stored;
   const { record } = await readRun(folder) ?? {};
   if (!record) throw new InputError(`There is no finished run in ${folder}. Finish training it first.`);
 
   const { config } = record;
-  const data = await loadSplits(config, { onStatus: notices.onStatus });
+  const data = await loadSplits(
+    config,
+    { onStatus: notices.onStatus },
+    (found) => found === record.data.fingerprint,
+  );
   if (data.fingerprint !== record.data.fingerprint) {
     throw new InputError(
       `${config.dataset} has changed since ${folder} was trained. Restore it, or train again.`,
@@ -77,12 +98,12 @@ export async function probeRun(folder: string, notices: Notices = {}): Promise<P
   const probes: Probes = { corpus, shortcut: familiarity.shortcut, splits: {} };
 
   if (record.scores.test) {
-    using solver = await (await import("../../solving/solver.ts")).loadSolver(folder, notices);
+    using trained = await openModel(folder, notices);
     const predictions = await readPredictions(folder);
     const train = new Random("probe").shuffled(data.train).slice(0, TRAINING_SAMPLE);
     for (const [split, problems] of Object.entries({ train, test: data.test, ...data.extraTests })) {
       notices.onStatus?.(`Probing the ${split} split`);
-      probes.splits[split] = await probeSplit(solver, familiarity, problems, predictions[split] ?? []);
+      probes.splits[split] = await probeSplit(trained, familiarity, problems, predictions[split] ?? []);
     }
   }
   await writeProbes(folder, probes);

@@ -4,7 +4,7 @@ import { readStatement } from "../../data/statement.ts";
 import { parseExpression } from "../../expression/parse.ts";
 import { scratch } from "../testdata/made_up.ts";
 import { familiarityFrom } from "./familiarity.ts";
-import { readProbes } from "./file.ts";
+import { readProbes } from "../../store/probes.ts";
 import { matchOf } from "./match.ts";
 import { withoutQuestion } from "./question.ts";
 

@@ -1,11 +1,12 @@
 /** How long runs will take: a count of their arithmetic, corrected by the times of like runs where there are any. */
 import type { Config } from "../../config/config.ts";
+import { isFromScratch } from "../../model/kinds.ts";
 import type { RunRecord } from "../../store/record.ts";
 import { backendAskedFor } from "../../tensor/backend.ts";
 import type { Hardware } from "./hardware.ts";
 
 /** A typical problem, and a base-size transformer. */
-const [TOKENS, NODES, TRANSFORMER_WEIGHTS] = [40, 6, 85e6];
+const [TOKENS, NODES, LAYERS, LAYER_WEIGHTS] = [40, 6, 12, 7.1e6];
 
 /** Multiply-adds a second, in round figures. The GPU's is a guess. */
 const RATES = { core: 30e9, wasm: 2e9, gpu: 2e12 };
@@ -21,9 +22,9 @@ interface Machine {
 
 function countedSeconds(config: Config, problems: number, { threads, device, backend }: Machine): number {
   const { hiddenSize: width, embeddingSize, layers } = config;
-  const perToken = config.encoder === "recurrent"
+  const perToken = isFromScratch(config.encoder)
     ? 6 * width * (embeddingSize + width + 3 * width * (layers - 1))
-    : TRANSFORMER_WEIGHTS;
+    : LAYER_WEIGHTS * (config.encoderLayers ?? LAYERS);
   const perProblem = TOKENS * perToken + (TOKENS + 22 * NODES) * width ** 2;
   // A step costs three forward passes, and the peer's distribution one more.
   const passes = config.variant === "single" ? 3 : config.alpha > 0 ? 8 : 6;
@@ -45,7 +46,7 @@ export function estimateRun(
   const device = gpus.length > 0 && backend !== "wasm" ? "gpu" : "cpu";
   const like = finished.filter((run) =>
     run.status === "ok" && run.environment.device === device && run.environment.backend === backend &&
-    run.config.encoder === config.encoder && run.config.hiddenSize === config.hiddenSize
+    (["encoder", "decoder", "ranker", "hiddenSize"] as const).every((key) => run.config[key] === config[key])
   );
   const total = (seconds: (run: RunRecord) => number): number =>
     like.reduce((sum, run) => sum + seconds(run), 0);

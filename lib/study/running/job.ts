@@ -22,7 +22,7 @@ export type JobEnd = { kind: "done" | "taken" | "stopped" } | {
 export interface JobOptions {
   onEvent(event: TrainEvent): void;
   signal?: AbortSignal;
-  idea?: Idea;
+  idea?: Idea<object>;
 }
 
 /** Trains what is left of the run, then probes it. A probe that fails does not undo the run. */

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, KitError } from "../../support/errors.ts";
 import type { TrainEvent } from "../../training/events.ts";
 import type { Idea } from "../../method/idea.ts";
+import { stoppable } from "../../support/cell.ts";
 import type { Plan } from "../plans.ts";
 import { DEFAULT_OUT, type Notices } from "../results.ts";
 import { localHardware, shareOf } from "./hardware.ts";
@@ -25,8 +26,8 @@ export interface PlanOptions extends Notices {
   out?: string;
   /** Processes to run side by side. Without it, the runs take turns in this process. */
   jobs?: number;
-  /** The ideas that the plan's `idea` settings name. They cannot travel to another process. */
-  ideas?: readonly Idea[];
+  /** The ideas that the plan's `idea` settings name. Only one that is named by `ideaFile` can go with `jobs`. */
+  ideas?: readonly Idea<object>[];
   /** On abort, running jobs save and `runPlan` throws the signal's reason. */
   signal?: AbortSignal;
   onEvent?: (event: PlanEvent) => void;
@@ -51,14 +52,19 @@ export async function inspectPlan(plan: Plan, options: PlanOptions = {}): Promis
  * ```
  */
 export async function runPlan(plan: Plan, options: PlanOptions = {}): Promise<PlannedRun[]> {
-  const { jobs, ideas = [], signal, onEvent } = options;
+  using stop = stoppable(options.signal);
+  const { signal } = stop;
+  const { jobs, ideas = [], onEvent } = options;
   const planned = await inspectPlan(plan, options);
   const queue = await needingWork(planned.runs);
-  const ideaOf = ({ config }: PlannedRun): Idea | undefined => ideas.find(({ name }) => name === config.idea);
-  const stranded = queue.find((run) => run.config.idea !== null && (jobs !== undefined || !ideaOf(run)));
+  const ideaOf = ({ config }: PlannedRun): Idea<object> | undefined =>
+    config.ideaFile ? undefined : ideas.find(({ name }) => name === config.idea);
+  const stranded = queue.find((run) =>
+    run.config.idea !== null && !run.config.ideaFile && (jobs !== undefined || !ideaOf(run))
+  );
   if (stranded) {
     throw new InputError(
-      `The plan uses the idea "${stranded.config.idea}". Pass it to runPlan in \`ideas\`, without \`jobs\`.`,
+      `The plan uses the idea "${stranded.config.idea}". Pass it to runPlan in \`ideas\`, without \`jobs\`, or name its file in the setting ideaFile.`,
     );
   }
   onEvent?.({ kind: "schedule", schedule: planned });

@@ -5,12 +5,12 @@ import { exists, statOrNull } from "../../support/files.ts";
 import type { Config } from "../../config/config.ts";
 import { readHistory, readRun } from "../../store/folder.ts";
 import { runName } from "../../config/identity.ts";
-import { resolveConfig } from "../../config/settings.ts";
-import { loadSplits } from "../../training/splits.ts";
-import type { Plan } from "../plans.ts";
-import { PROBES_FILE } from "../probes/file.ts";
+import { completeConfig } from "../../training/complete.ts";
+import { loadSplits } from "../../config/splits.ts";
+import { checkPlan, type Plan } from "../plans.ts";
+import { PROBES_FILE } from "../../store/probes.ts";
 import { findRuns, type Notices } from "../results.ts";
-import { describeVariation } from "../variations.ts";
+import { labelsOf } from "../variations.ts";
 import { estimateRun, wallSeconds } from "./estimate.ts";
 import type { Hardware } from "./hardware.ts";
 
@@ -78,6 +78,7 @@ type Data = { fingerprint: string; problems: number };
 /** Reads each split of each dataset once. One that cannot be fetched is left out, unless all are. */
 async function dataOf(
   configs: readonly Config[],
+  out: string,
   { onStatus, onWarning }: Notices,
 ): Promise<Map<Config, Data>> {
   const found = new Map<Config, Data>();
@@ -85,15 +86,30 @@ async function dataOf(
   const warnings = new Set<string>();
   const alike = Map.groupBy(
     configs,
-    (c) => JSON.stringify([c.dataset, c.columns, c.fold, c.holdOutValidation, c.limit]),
+    (c) =>
+      JSON.stringify([
+        c.dataset,
+        c.extraDatasets,
+        c.validation,
+        c.test,
+        c.columns,
+        c.fold,
+        c.holdOutValidation,
+        c.limit,
+      ]),
   );
   for (const group of alike.values()) {
     if (failures.has(group[0].dataset)) continue;
     try {
-      const { fingerprint, train } = await loadSplits(group[0], {
-        onStatus,
-        onWarning: (text) => warnings.add(text),
-      });
+      const isStored = async (fingerprint: string): Promise<boolean> =>
+        (await Promise.all(group.map((config) => exists(join(out, "runs", runName(config, fingerprint))))))
+          .includes(true);
+      const callbacks = { onStatus, onWarning: (text: string): unknown => warnings.add(text) };
+      const { fingerprint, train } = await loadSplits(
+        group[0],
+        callbacks,
+        await exists(join(out, "runs")) ? isStored : undefined,
+      );
       for (const config of group) found.set(config, { fingerprint, problems: train.length });
     } catch (error) {
       if (!(error instanceof DownloadError)) throw error;
@@ -108,6 +124,18 @@ async function dataOf(
   return found;
 }
 
+async function configsOf(plan: Plan): Promise<Config[]> {
+  checkPlan("A plan's runner", plan);
+  return await Array.fromAsync(plan, completeConfig);
+}
+
+/** The name of each of the plan's runs, or null where its dataset cannot be downloaded. */
+export async function namesOf(plan: Plan, out: string, notices: Notices): Promise<(string | null)[]> {
+  const configs = await configsOf(plan);
+  const data = await dataOf(configs, out, notices);
+  return configs.map((config) => data.has(config) ? runName(config, data.get(config)!.fingerprint) : null);
+}
+
 /** Checks every config, names the runs under `out/runs`, and warns if the unfinished ones would take days. */
 export async function schedule(
   plan: Plan,
@@ -118,8 +146,9 @@ export async function schedule(
   if ((await statOrNull(out))?.isDirectory === false) {
     throw new InputError(`${out} is a file. Name a folder for the runs.`);
   }
-  const configs = plan.map((settings) => resolveConfig(settings));
-  const data = await dataOf(configs, notices);
+  const configs = await configsOf(plan);
+  const data = await dataOf(configs, out, notices);
+  const labels = labelsOf(configs);
   const finished = (await findRuns(join(out, "runs"))).map(({ record }) => record);
   const runs = new Map<string, PlannedRun>();
   let measured = true;
@@ -127,8 +156,7 @@ export async function schedule(
     const { fingerprint, problems } = data.get(config)!;
     const name = runName(config, fingerprint);
     const folder = resolve(out, "runs", name);
-    const where = config.dataset === configs[0].dataset ? "" : `${config.dataset}, `;
-    const label = `${where}${describeVariation(config)}, seed ${config.seed}`;
+    const label = labels.get(config)!;
     const estimate = estimateRun(config, problems, hardware, finished);
     measured &&= estimate.measured;
     const run = { name, label, folder, config, ...await stateOf(folder), seconds: estimate.seconds };

@@ -70,4 +70,5 @@ async function serve(job: Job): Promise<void> {
   send({ end: await doJob(job, { signal: controller.signal, onEvent: (event) => send({ event }) }) });
 }
 
-if (import.meta.main) await serve(JSON.parse(Deno.args[0]));
+// An idea imports lib/mod.ts, and so this file. With an await here, each would wait for the other.
+if (import.meta.main) serve(JSON.parse(Deno.args[0]));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { writeConfig, writeResults } from "../../store/folder.ts";
 import { METHOD_REVISION, runName } from "../../config/identity.ts";
 import { resolveConfig } from "../../config/settings.ts";
-import { writeProbes } from "../probes/file.ts";
+import { writeProbes } from "../../store/probes.ts";
 
 /** By default the first 60 of each split's 100 problems are right. `probe` gives a problem's probed fields. */
 export function madeUp(settings, options = {}) {
@@ -52,6 +52,11 @@ export function madeUp(settings, options = {}) {
         subnetwork: match(split, i, "subnetwork"),
         sourceBlind: null,
         subnetworkBlind: null,
+        sourceWith1: null,
+        subnetworkWith1: null,
+        sourceWith4: null,
+        subnetworkWith4: null,
+        gold: null,
         ...probe({ i, split }),
       }))
     ),

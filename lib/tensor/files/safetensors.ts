@@ -24,6 +24,11 @@ export interface TensorSource {
   read(): Promise<HostArray>;
 }
 
+export interface SafetensorsFile extends WeightFile {
+  /** All that comes before the tensors' bytes. */
+  readonly header: Uint8Array;
+}
+
 interface Entry {
   dtype: Dtype;
   shape: number[];
@@ -32,15 +37,18 @@ interface Entry {
 
 const ARRAY_OF = { F32: Float32Array, U8: Uint8Array, I32: Int32Array };
 
-async function* serialize(
-  tensors: readonly TensorSource[],
+/** All that comes before the tensors' bytes. */
+export function headerOf(
+  tensors: readonly Omit<TensorSource, "read">[],
   metadata: Record<string, string>,
-): AsyncGenerator<Uint8Array> {
-  let end = 0;
-  const entries = tensors.map(({ name, dtype, shape }) => [
-    name,
-    { dtype, shape, data_offsets: [end, end += countOf(shape) * VALUE_BYTES[dtype]] },
-  ]);
+): Uint8Array {
+  let start = 0;
+  const entries = tensors.map(({ name, dtype, shape }) => {
+    const end = start + countOf(shape) * VALUE_BYTES[dtype];
+    const entry = [name, { dtype, shape, data_offsets: [start, end] }];
+    start = end;
+    return entry;
+  });
   const json = new TextEncoder().encode(
     JSON.stringify({ __metadata__: metadata, ...Object.fromEntries(entries) }),
   );
@@ -48,7 +56,14 @@ async function* serialize(
   const header = new Uint8Array(8 + Math.ceil(json.length / 8) * 8).fill(0x20);
   new DataView(header.buffer).setBigUint64(0, BigInt(header.length - 8), true);
   header.set(json, 8);
-  yield header;
+  return header;
+}
+
+async function* serialize(
+  tensors: readonly TensorSource[],
+  metadata: Record<string, string>,
+): AsyncGenerator<Uint8Array> {
+  yield headerOf(tensors, metadata);
   for (const tensor of tensors) {
     const data = await tensor.read();
     if (!(data instanceof ARRAY_OF[tensor.dtype]) || data.length !== countOf(tensor.shape)) {
@@ -101,7 +116,7 @@ function readHeader(file: BinaryFile): { header: Record<string, unknown>; dataSt
  *
  * @throws {FormatError} if the file is missing, damaged or past the limits.
  */
-export function openSafetensors(path: string): Promise<WeightFile> {
+export function openSafetensors(path: string): Promise<SafetensorsFile> {
   return BinaryFile.parse(path, (file) => {
     const { header: { __metadata__: given, ...described }, dataStart } = readHeader(file);
     const metadata = given ?? {};
@@ -125,6 +140,7 @@ export function openSafetensors(path: string): Promise<WeightFile> {
     }
     const valuesOf = ({ dtype, data_offsets: [from, to] }: Entry): HostArray =>
       decodeValues(file.bytes(dataStart + from, to - from), dtype);
-    return weightFileOf(file, entries, valuesOf, metadata as Record<string, string>);
+    const weights = weightFileOf(file, entries, valuesOf, metadata as Record<string, string>);
+    return { ...weights, header: file.bytes(0, dataStart) };
   });
 }

@@ -24,15 +24,18 @@ export interface Decision extends Site {
 
 export function sequenceLayout({ hiddenSize: d, operatorSize: o, constants }: DecoderShape): Layout {
   const symbols = symbolCount(constants.length, POSITIONS);
+  // A new constant's symbol comes before the positions'.
+  const tail = POSITIONS;
   return {
-    "decoder.symbol": normal([symbols, o]),
+    "decoder.symbol": { ...normal([symbols, o]), tail },
     ...gruLayout(LAYERS[0], o + d, d),
     ...gruLayout(LAYERS[1], d, d),
     "decoder.attention.query.weight": uniform([d, d], 2 * d),
     ...denseLayout("decoder.attention.key", d, d, 2 * d),
     "decoder.attention.v": uniform([d, 1]),
     ...denseLayout("decoder.combine", 2 * d, d),
-    ...denseLayout("decoder.output", d, symbols),
+    "decoder.output.weight": { ...uniform([d, symbols]), tail },
+    "decoder.output.bias": { ...uniform([symbols], d), tail },
   };
 }
 

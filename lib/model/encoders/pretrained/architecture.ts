@@ -23,6 +23,8 @@ export interface Architecture {
   readonly types: number;
   /** Added to the variance in layer normalisation. */
   readonly epsilon: number;
+  /** The commit on the hub that it came from, if it did. */
+  readonly revision?: string;
 }
 
 const count = (most: number): z.ZodInt => z.int().min(1).max(most);

@@ -1,10 +1,11 @@
 /** Files from a Hugging Face hub. Each is checked and cached, and what is cached needs no network. */
 import { join } from "node:path";
 import { download, type Expected } from "../../../support/download.ts";
-import { DownloadError } from "../../../support/errors.ts";
+import { DownloadError, InputError } from "../../../support/errors.ts";
 import { cachePath, exists, writeAtomically } from "../../../support/files.ts";
 import { HttpError, type RequestOptions, withoutSecrets, withRetries } from "../../../support/http.ts";
 import { lock } from "../../../support/lock.ts";
+import { hubToken, isOn, pythonFolder, textOrNull } from "./hub_settings.ts";
 import { MULTILINGUAL_ENCODER } from "./suggested.ts";
 
 export interface HubOptions extends Omit<RequestOptions, "headers"> {
@@ -12,15 +13,23 @@ export interface HubOptions extends Omit<RequestOptions, "headers"> {
   endpoint?: string;
   /** By default `encoders` in the kit's cache. */
   cache?: string;
+  /** Whether to ask what the revision stands for now. By default `SCR_HUB_REFRESH`. */
+  refresh?: boolean;
 }
 
+/** Each is asked for only where the file that is preferred to it is lacking. */
+const LAST_CHOICES = ["vocab.txt", "pytorch_model.bin"];
+const COMMIT = /^[0-9a-f]{40}$/;
+/** The hub's codes for a 404 that is not about the file. */
+const NOT_THE_FILE = /^(Repo|Revision)NotFound$|^(Gated|Disabled)Repo$/;
+
+/** A repository's name, perhaps with `@` and a branch, tag or commit. */
 export function isHubName(name: string): boolean {
-  return /^\w[\w.-]{0,95}(\/\w[\w.-]{0,95})?$/.test(name) && !/--|\.\./.test(name);
+  return /^\w[\w.-]{0,95}(\/\w[\w.-]{0,95})?(@\w[\w./-]{0,99})?$/.test(name) && !/--|\.\./.test(name);
 }
 
-function requestOptions(options: HubOptions): RequestOptions {
-  const token = Deno.env.get("HF_TOKEN")?.trim();
-  if (token && /[^!-~]/.test(token)) throw new DownloadError("HF_TOKEN has a character that no token has.");
+async function requestOptions(options: HubOptions): Promise<RequestOptions> {
+  const token = await hubToken();
   const timeoutSeconds = Number(Deno.env.get("HF_HUB_DOWNLOAD_TIMEOUT"));
   return {
     ...(timeoutSeconds > 0 && { timeoutSeconds: Math.min(timeoutSeconds, 86_400) }),
@@ -43,27 +52,13 @@ function expectedOf({ headers, ok }: Response, url: string): Expected {
   );
 }
 
-/** Every file of an encoder comes from the commit of the first, even if the repository changes in between. */
-async function fetchFile(name: string, file: string, folder: string, hub: HubOptions): Promise<void> {
-  const options = requestOptions(hub);
-  const endpoint = hub.endpoint ?? (Deno.env.get("HF_ENDPOINT") || "https://huggingface.co");
-  const urlAt = (revision: string): string =>
-    `${endpoint.replace(/\/+$/, "")}/${name}/resolve/${revision}/${file}`;
-  const pin = join(folder, "revision");
-  let url = urlAt(await exists(pin) ? await Deno.readTextFile(pin) : "main");
-  const response = await withRetries(url, options, (connection) => connection.open(url, "HEAD"));
-  const commit = response.headers.get("x-repo-commit") ?? "";
-  if (/^[0-9a-f]{40}$/.test(commit)) {
-    await writeAtomically(pin, commit);
-    url = urlAt(commit);
-  }
-  await download(url, join(folder, file), { ...options, ...expectedOf(response, url) });
-}
-
 function adviceOn(error: DownloadError, name: string): string {
   const byFolder = "download its files elsewhere and give their folder as --encoder";
   if (!(error instanceof HttpError) || ![401, 403, 404].includes(error.status)) {
     return `You can also set HF_ENDPOINT to a mirror, or ${byFolder}.`;
+  }
+  if (error.headers.get("x-error-code") === "RevisionNotFound") {
+    return `The hub has no such revision. Check the branch, tag or commit in "${name}".`;
   }
   const other = name === MULTILINGUAL_ENCODER
     ? ""
@@ -72,26 +67,117 @@ function adviceOn(error: DownloadError, name: string): string {
     `set HF_TOKEN if the model is private, or ${byFolder}.${other}`;
 }
 
-/** The path in the cache of one file of the repository `name`, or null if the repository has no such file. */
-export async function hubFile(name: string, file: string, options: HubOptions = {}): Promise<string | null> {
-  const folder = join(options.cache ?? cachePath("encoders"), name.replace("/", "--"));
-  const [path, absence] = [join(folder, file), join(folder, `${file}.absent`)];
-  if (await exists(path)) return path;
-  if (await exists(absence)) return null;
-  using _lock = await lock(
-    join(folder, "lock"),
-    () => options.onStatus?.(`Waiting for another download of ${name}`),
-  );
-  try {
-    await fetchFile(name, file, folder, options);
-    return path;
-  } catch (error) {
-    if (!(error instanceof DownloadError)) throw error;
+/** One revision of a repository. All its files come from one commit, even if the repository changes in between. */
+export class Repository {
+  readonly #name: string;
+  readonly #revision: string;
+  readonly #folder: string;
+  readonly #isOffline = isOn("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE");
+
+  constructor(readonly name: string, private readonly options: HubOptions) {
+    [this.#name, this.#revision = "main"] = name.split("@");
+    const suffix = this.#revision === "main" ? "" : `@${encodeURIComponent(this.#revision)}`;
+    this.#folder = join(options.cache ?? cachePath("encoders"), this.#name.replace("/", "--") + suffix);
+  }
+
+  /** The commit that the revision stood for at first use, here or in Python's cache. Null before then. */
+  async commit(): Promise<string | null> {
+    if (COMMIT.test(this.#revision)) return this.#revision;
+    return await textOrNull(join(this.#folder, "revision")) ??
+      await textOrNull(join(pythonFolder(this.#name), "refs", this.#revision));
+  }
+
+  /** Asks the hub what the revision stands for now. If that is another commit, the files of the old one go. */
+  async refresh(): Promise<void> {
+    using _lock = await this.#lock();
+    const { commit } = await this.#advising(() => this.#head("config.json", this.#revision));
+    if (commit !== null && commit === await this.commit()) return;
+    for await (const { name } of Deno.readDir(this.#folder)) {
+      if (name !== "lock") await Deno.remove(join(this.#folder, name));
+    }
+    if (commit) await writeAtomically(join(this.#folder, "revision"), commit);
+  }
+
+  /** The path of one of its files, or null if it has no such file. */
+  async pathOf(file: string): Promise<string | null> {
+    const path = join(this.#folder, file);
+    const commit = await this.commit();
+    const inPython = (part: string): string[] =>
+      commit ? [join(pythonFolder(this.#name), part, commit, file)] : [];
+    for (const held of [path, ...inPython("snapshots")]) if (await exists(held)) return held;
+    for (const mark of [`${path}.none`, ...inPython(".no_exist")]) if (await exists(mark)) return null;
     // Every encoder has a config.json, so without one it is the repository that is missing.
-    if (error instanceof HttpError && error.status === 404 && file !== "config.json") {
-      await writeAtomically(absence, "");
+    const isOptional = file !== "config.json";
+    if (this.#isOffline && isOptional && !LAST_CHOICES.includes(file)) return null;
+
+    using _lock = await this.#lock();
+    return await this.#advising(() => isOptional ? this.#fetchIfThere(file) : this.#fetch(file));
+  }
+
+  /** Only the hub's own word that a file is not there is final. After any other 404 the hub is asked again. */
+  async #fetchIfThere(file: string): Promise<string | null> {
+    const path = join(this.#folder, file);
+    const wasAbsent = await exists(`${path}.absent`);
+    try {
+      return await this.#fetch(file, wasAbsent ? { attempts: 1, timeoutSeconds: 5 } : {});
+    } catch (error) {
+      if (!(error instanceof HttpError)) {
+        if (wasAbsent && error instanceof DownloadError) return null;
+        throw error;
+      }
+      const code = error.headers.get("x-error-code") ?? "";
+      if (error.status !== 404 || NOT_THE_FILE.test(code)) throw error;
+      await writeAtomically(`${path}.${code === "EntryNotFound" ? "none" : "absent"}`, "");
       return null;
     }
-    throw new DownloadError(`${error.message} ${adviceOn(error, name)}`, { cause: error });
+  }
+
+  async #fetch(file: string, patience: RequestOptions = {}): Promise<string> {
+    const pinned = await this.commit();
+    const { commit, expected } = await this.#head(file, pinned ?? this.#revision, patience);
+    const revision = pinned ?? commit;
+    if (revision) await writeAtomically(join(this.#folder, "revision"), revision);
+    await Deno.remove(join(this.#folder, `${file}.absent`)).catch(() => {});
+    const options = { ...await requestOptions(this.options), ...expected };
+    await download(this.#url(file, revision ?? this.#revision), join(this.#folder, file), options);
+    return join(this.#folder, file);
+  }
+
+  async #head(
+    file: string,
+    revision: string,
+    patience: RequestOptions = {},
+  ): Promise<{ commit: string | null; expected: Expected }> {
+    if (this.#isOffline) {
+      throw new InputError(
+        `HF_HUB_OFFLINE is set, so ${file} of ${this.name} cannot be fetched. Unset it, or give the encoder's folder as --encoder.`,
+      );
+    }
+    const url = this.#url(file, revision);
+    const options = { ...await requestOptions(this.options), ...patience };
+    const response = await withRetries(url, options, (connection) => connection.open(url, "HEAD"));
+    const commit = response.headers.get("x-repo-commit") ?? "";
+    return { commit: COMMIT.test(commit) ? commit : null, expected: expectedOf(response, url) };
+  }
+
+  #url(file: string, revision: string): string {
+    const endpoint = this.options.endpoint ?? (Deno.env.get("HF_ENDPOINT") || "https://huggingface.co");
+    return `${endpoint.replace(/\/+$/, "")}/${this.#name}/resolve/${encodeURIComponent(revision)}/${file}`;
+  }
+
+  #lock(): Promise<Disposable> {
+    return lock(
+      join(this.#folder, "lock"),
+      () => this.options.onStatus?.(`Waiting for another download of ${this.name}`),
+    );
+  }
+
+  async #advising<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof DownloadError)) throw error;
+      throw new DownloadError(`${error.message} ${adviceOn(error, this.name)}`, { cause: error });
+    }
   }
 }

@@ -17,7 +17,9 @@ function startHub(damage = (bytes: Uint8Array<ArrayBuffer>) => bytes) {
   const hub = serveLoopback((path) => {
     const file = fixture("bert", basename(path));
     if (!path.startsWith("/lab/small/resolve/")) return new Response(null, { status: 401 });
-    if (!existsSync(file)) return new Response(null, { status: 404 });
+    if (!existsSync(file)) {
+      return new Response(null, { status: 404, headers: { "x-error-code": "EntryNotFound" } });
+    }
     const bytes = Deno.readFileSync(file);
     if (!file.endsWith(".bin")) {
       const etag = `"${createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex")}"`;

@@ -33,7 +33,11 @@ export async function loadPretrained(
   if (config === null) {
     throw new InputError(`${nameOrFolder} has no config.json. Give the folder that save_pretrained wrote.`);
   }
-  const architecture = firstLayers(architectureOf(config, nameOrFolder), layers, nameOrFolder);
+  const revision = await source.commit?.();
+  const architecture = {
+    ...firstLayers(architectureOf(config, nameOrFolder), layers, nameOrFolder),
+    ...revision && { revision },
+  };
   const tokenizer = await tokenizerOf(await readRecipe(source), nameOrFolder);
   if (tokenizer.size > architecture.vocabulary) {
     throw new InputError(

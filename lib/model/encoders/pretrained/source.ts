@@ -2,12 +2,15 @@
 import { join } from "node:path";
 import { InputError, messageOf } from "../../../support/errors.ts";
 import { exists, statOrNull } from "../../../support/files.ts";
-import { hubFile, type HubOptions, isHubName } from "./hub.ts";
+import { type HubOptions, isHubName, Repository } from "./hub.ts";
+import { isOn } from "./hub_settings.ts";
 
 export interface Source {
   readonly name: string;
   /** Where the encoder's file of this name is on disk, or null if it has none. */
   pathOf(file: string): Promise<string | null>;
+  /** The commit that its files come from, if they come from a hub. */
+  commit?(): Promise<string | null>;
 }
 
 /** XLM-R's tokenizer.json has 17 MB when indented. */
@@ -19,7 +22,11 @@ export async function sourceOf(name: string, options: HubOptions): Promise<Sourc
   if (found?.isDirectory) {
     return { name, pathOf: async (file) => await exists(join(name, file)) ? join(name, file) : null };
   }
-  if (!found && isHubName(name)) return { name, pathOf: (file) => hubFile(name, file, options) };
+  if (!found && isHubName(name)) {
+    const repository = new Repository(name, options);
+    if (options.refresh ?? isOn("SCR_HUB_REFRESH")) await repository.refresh();
+    return repository;
+  }
   throw new InputError(
     `The encoder "${name}" is ${found ? "a file" : "neither a folder nor a hub name"}. ` +
       `Give the folder that holds its config.json, or a name such as FacebookAI/roberta-base.`,

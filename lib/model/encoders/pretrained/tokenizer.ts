@@ -14,7 +14,7 @@ export class PretrainedTokenizer implements Tokenizer {
   /** `[CLS]` and `[SEP]`, or `<s>` and `</s>`. */
   readonly #frame: readonly number[];
 
-  constructor(private readonly recipe: Recipe, private readonly pipeline: Pipeline) {
+  constructor(readonly recipe: Recipe, private readonly pipeline: Pipeline) {
     const { model } = pipeline;
     this.unknown = model.unk_token_id ?? model.tokens_to_ids.get("<unk>") ?? NaN;
     this.size = model.vocab.length;

@@ -107,7 +107,7 @@ function locate(mappings: readonly Mapping[], { shapes }: WeightFile, encoder: s
 }
 
 /** The transpose of a matrix, in tiles that fit the processor's cache. */
-function transpose({ shape: [rows, columns], data }: HostTensor): HostTensor {
+export function transpose({ shape: [rows, columns], data }: HostTensor): HostTensor {
   const turned = new Float32Array(data.length);
   for (let top = 0; top < rows; top += 16) {
     const bottom = Math.min(rows, top + 16);

@@ -10,7 +10,7 @@ import {
 } from "../weight_file.ts";
 import { malformed, Unpickler } from "./pickle.ts";
 import { stateDictMeanings, type Storage, View } from "./state_dict.ts";
-import { isZip, listZip, type Span } from "./zip.ts";
+import { type ByteRange, isZip, listZip } from "./zip.ts";
 
 /** A base-size encoder's takes 40 kB. */
 const MAX_PICKLE_BYTES = 4 * 2 ** 20;
@@ -19,7 +19,7 @@ const LEGACY_MAGIC = Number(0x1950a86a20f9469cfc6cn);
 /** The saved object, and where each storage's bytes are. */
 interface Contents {
   saved: unknown;
-  spanOf(key: string): Span | undefined;
+  spanOf(key: string): ByteRange | undefined;
 }
 
 /** Since PyTorch 1.6: a zip archive of `NAME/data.pkl` and one `NAME/data/KEY` for each storage. */
@@ -44,7 +44,7 @@ function readLegacy(file: BinaryFile, storages: Map<string, Storage>): Contents 
   }
   const [_version, _system, saved, keys] = Array.from({ length: 4 }, () => pickles.load());
   if (!Array.isArray(keys)) throw malformed();
-  const spans = new Map<string, Span>();
+  const spans = new Map<string, ByteRange>();
   let at = pickles.position;
   for (const key of keys) {
     const storage = storages.get(key);

@@ -2,7 +2,7 @@
 import type { BinaryFile } from "../weight_file.ts";
 
 /** Where some bytes lie in a file. */
-export interface Span {
+export interface ByteRange {
   start: number;
   length: number;
 }
@@ -18,7 +18,7 @@ export function isZip(file: BinaryFile): boolean {
   return file.view(0, 4).getUint32(0, true) === LOCAL_HEADER;
 }
 
-function findDirectory(file: BinaryFile): Span {
+function findDirectory(file: BinaryFile): ByteRange {
   const length = Math.min(file.size, 20 + 22 + 0xffff); // The locator, the end record and the longest comment.
   const tail = file.view(file.size - length, length);
   let at = length - 22;
@@ -44,11 +44,11 @@ function extensionOf(extra: DataView): number[] {
 }
 
 /** Each member's bytes, by its path. */
-export function listZip(file: BinaryFile): Map<string, Span> {
+export function listZip(file: BinaryFile): Map<string, ByteRange> {
   const { start, length } = findDirectory(file);
   if (length > MAX_DIRECTORY_BYTES) throw new Error(`its zip directory claims ${length} bytes`);
   const directory = file.view(start, length);
-  const members = new Map<string, Span>();
+  const members = new Map<string, ByteRange>();
   for (let at = 0; at < length;) {
     if (directory.getUint32(at, true) !== MEMBER) throw new Error("its zip directory is malformed");
     if (directory.getUint16(at + 10, true) !== 0) {

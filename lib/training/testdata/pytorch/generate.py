@@ -1,18 +1,20 @@
 """Trains model.py for a few steps under each variant, in double precision, and writes what pytorch_test.ts expects.
 
     pip install torch transformers safetensors
-    python generate.py
+    python generate.py [CASE...]
 """
 import json
 import math
+import sys
 from pathlib import Path
 
 import torch
 from safetensors.torch import save_file
 from torch.func import functional_call
 
+from baselines import Model
 from layout import from_kit, to_kit
-from model import QUANTITY, Model
+from model import QUANTITY
 
 # Each is a text and its expression in prefix order.
 PROBLEMS = [
@@ -45,16 +47,27 @@ CASES = {
     "transformer-scr": ({**SCR, "threshold": "global"}, BERT),
     "transformer-released": ({**SCR, "variant": "released", "threshold": "global"}, {**ROBERTA, "num_hidden_layers": 1}),
 }
+# These take one batch, and keep no final weights.
+BASELINES = {
+    "graph": ({**SCR, "encoder": "graph", "hiddenSize": 8, "layers": 1}, None),
+    "deductive": ({**SCR, "decoder": "deductive", "ranker": True, "beamWidth": 2, "layers": 1}, None),
+    "deductive-margin": ({**SCR, "decoder": "deductive", "loss": "margin"}, {**BERT, "num_hidden_layers": 1}),
+    "sequence": ({**SCR, "decoder": "sequence", "ranker": True, "quantityEmbedding": "position", "layers": 1}, None),
+    "ranker": ({**SCR, "ranker": True, "layers": 1}, None),
+}
+ONE_BATCH = [{"rate": 1.0, "batches": [[0, 1, 2, 3, 4, 5, 6]]}]
 
 WORDS = ["<s>", "<pad>", "</s>"] + sorted({word for text, _ in PROBLEMS for word in text.split() if word.isalpha()})
 
 
 def read(text, prefix, framed):
     tokens = [WORDS.index(word) if word.isalpha() else QUANTITY for word in text.split()]
+    gold = [float(item) if item[0].isdigit() else item for item in prefix.split()]
     return {
         "tokens": [0, *tokens, 2] if framed else tokens,
         "values": [float(word) for word in text.split() if not word.isalpha()],
-        "prefix": [float(item) if item[0].isdigit() else item for item in prefix.split()],
+        "prefix": gold,
+        "judged": [[gold, True], [["-", 3.14, *gold], False]],
     }
 
 
@@ -70,19 +83,20 @@ def mask_of(theta, config):
     return masks, from_kit({name: masks.get(name, torch.ones_like(w)) for name, w in kit.items()}, theta)
 
 
-def loss_of(nodes, peer, alpha, problems):
+def loss_of(nodes, peer, config, problems):
     """L = (1/N) Σ −log p(y) + α · (16/B) · Σ ½ [KL(p‖peer) + KL(peer‖p)], and its two sums."""
     likelihood = sum(-log_p[right].logsumexp(0) for log_p, right in nodes)
     kl = torch.zeros(())
     for (log_p, _), (log_q, _) in zip(nodes, peer):
         kl = kl + 0.5 * ((log_p.exp() * (log_p - log_q)).sum() + (log_q.exp() * (log_q - log_p)).sum())
-    loss = likelihood / len(nodes) + alpha * (16 / problems) * kl
+    margin = sum(log_p.max() - log_p[right].max() for log_p, right in nodes)
+    loss = (margin if config.get("loss") == "margin" else likelihood) / len(nodes) + config["alpha"] * (16 / problems) * kl
     return loss, {"loss": loss.item(), "likelihood": likelihood.item(), "kl": kl.item(), "nodes": len(nodes)}
 
 
 class Network:
     def __init__(self, config, hub_config, seed):
-        self.model = Model(config, len(WORDS), CONSTANTS, hub_config).double()
+        self.model = Model(config, WORDS, CONSTANTS, hub_config).double()
         self.theta = dict(self.model.named_parameters())
         # Every weight is drawn large, biases and gains too, so that no term of the equations can hide.
         generator = torch.Generator().manual_seed(seed)
@@ -105,7 +119,7 @@ class Network:
         return self.model(batch)
 
 
-def run(config, hub_config):
+def run(config, hub_config, epochs):
     a, b = Network(config, hub_config, 1), Network(config, hub_config, 2)
     # Each batch's steps in order: who learns, whose weights move, the learner's pass and the peer's.
     steps = {
@@ -124,7 +138,7 @@ def run(config, hub_config):
 
     for role, network in owners.items():
         keep(f"initial/{role}", to_kit(network.theta))
-    for number, epoch in enumerate(EPOCHS):
+    for number, epoch in enumerate(epochs):
         if config["variant"] == "shared" or (config["variant"] == "released" and number == 0):
             masks, a.mask = mask_of(a.theta, config)
             keep(f"mask{number}", masks)
@@ -134,7 +148,7 @@ def run(config, hub_config):
             for role, network, learner, peer in steps:
                 with torch.no_grad():
                     target = peer(batch) if config["alpha"] else []
-                loss, losses[-1][role] = loss_of(learner(batch), target, config["alpha"], len(batch))
+                loss, losses[-1][role] = loss_of(learner(batch), target, config, len(batch))
                 for w in network.theta.values():
                     w.grad = torch.zeros_like(w)
                 loss.backward()
@@ -146,13 +160,14 @@ def run(config, hub_config):
                 network.optimizer.step()
     # Softmax ignores what is added to all of attention's keys, such as their bias. The gradient of such a weight is
     # rounding error, which in single precision Adam scales up to whole steps. NaN marks these as not comparable.
-    for role, network in owners.items():
+    for role, network in owners.items() if epochs is EPOCHS else []:
         keep(f"final/{role}", to_kit({name: w.masked_fill(network.unsteady[name], math.nan) for name, w in network.theta.items()}))
     return tensors, {"config": config, "hubConfig": hub_config, "vocabulary": len(WORDS), "constants": CONSTANTS,
-                     "problems": problems, "epochs": EPOCHS, "losses": losses}
+                     "problems": problems, "words": WORDS, "epochs": epochs, "losses": losses}
 
 
 if __name__ == "__main__":
-    for case, (config, hub_config) in CASES.items():
-        tensors, notes = run(config, hub_config and {**hub_config, "vocab_size": len(WORDS)})
+    for case in sys.argv[1:] or [*CASES, *BASELINES]:
+        config, hub_config = {**CASES, **BASELINES}[case]
+        tensors, notes = run(config, hub_config and {**hub_config, "vocab_size": len(WORDS)}, EPOCHS if case in CASES else ONE_BATCH)
         save_file(tensors, Path(__file__).with_name(f"{case}.safetensors"), {"case": json.dumps(notes)})

@@ -4,7 +4,7 @@ import re
 import torch
 
 RENAMED = [
-    (r"\.(word|quantity|operator|constant)\.weight$", r".\1"),
+    (r"\.(word|quantity|operator|constant|symbol)\.weight$", r".\1"),
     (r"body\.embeddings\.(?:token_)?(word|position|type)_embeddings\.weight", r"\1"),
     (r"body\.embeddings\.LayerNorm", "norm"),
     (r"body\.encoder\.layer\.", "layer"),
@@ -15,6 +15,9 @@ RENAMED = [
     (r"output\.dense", "down"),
     (r"output\.LayerNorm", "outputNorm"),
     (r"([nN]orm)\.weight", r"\1.gain"),
+    (r"decoder\.gru\.(\w+)_l(\d)$", r"decoder.layer\2.\1"),
+    (r"relation\.ffn\.\d", "relation.product"),
+    (r"rationaliser", "update"),
     (r"gru\.(\w+)_l(\d)$", r"layer\2.forward.\1"),
     (r"gru\.(\w+)_l(\d)_reverse", r"layer\2.backward.\1"),
     (r"(weight|bias)_ih", r"input.\1"),
@@ -31,7 +34,11 @@ def to_kit(tensors):
             name = re.sub(pattern, replacement, name)
         parts.setdefault(name, []).append(tensor.T if name.endswith(".weight") else tensor)
     kit = {name: torch.cat(pieces, dim=-1) for name, pieces in parts.items() if pieces[0].numel()}
-    for score in ["decoder.attention", "decoder.operands"]:
+    if "decoder.operand.v.weight" in kit:
+        kit["decoder.operand.v"] = kit.pop("decoder.operand.v.weight")
+        for part, W in zip(["first", "second", "product"], kit["decoder.relation.product.weight"].chunk(3)):
+            kit[f"decoder.relation.{part}.weight"] = W
+    for score in [name for name in ["decoder.attention", "decoder.operands"] if f"{name}.W.weight" in kit]:
         W = kit.pop(f"{score}.W.weight")
         d = W.shape[1]
         kit[f"{score}.query.weight"], kit[f"{score}.key.weight"] = W[:-d], W[-d:]

@@ -90,7 +90,7 @@ class Decoder(nn.Module):
         return matches or [5 + self.constants.index(item)]
 
     def forward(self, h, root, problem):
-        """Each node's log-probabilities and its right symbols, in pre-order, under teacher forcing."""
+        """Each node's log-probabilities and its right symbols, in pre-order, under teacher forcing; and the whole tree's vector."""
         u = [*self.constant.weight, *(h[i] for i, token in enumerate(problem["tokens"]) if token == QUANTITY)]
         prefix, nodes = iter(problem["prefix"]), []
 
@@ -107,20 +107,5 @@ class Decoder(nn.Module):
             t_right = subtree(self.childRight(q, c, e), t_left)
             return self.merge(e, t_left, t_right)
 
-        subtree(root, None)
-        return nodes
-
-
-class Model(nn.Module):
-    def __init__(self, config, vocabulary, constants, hub_config):
-        super().__init__()
-        self.kind = config["quantityEmbedding"]
-        self.encoder = Transformer(config, hub_config) if hub_config else Recurrent(config, vocabulary)
-        self.decoder = Decoder(config, constants)
-
-    def forward(self, batch):
-        return [
-            node
-            for problem in batch
-            for node in self.decoder(*self.encoder(problem["tokens"], quantity_rows(problem["values"], self.kind)), problem)
-        ]
+        whole = subtree(root, None)
+        return nodes, whole

@@ -1,7 +1,7 @@
 import type { Callbacks, Dataset, Problem } from "../data/problem.ts";
 import { type IsStored, loadAsStored } from "../data/stored.ts";
 import { Random } from "../support/random.ts";
-import type { Config } from "../config/config.ts";
+import type { Config } from "./config.ts";
 
 /** The same sample for every seed and arm, so that their scores can be paired. It keeps the problems' order. */
 function sample(problems: readonly Problem[], limit: number | null): readonly Problem[] {

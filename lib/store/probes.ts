@@ -1,11 +1,12 @@
-/** `probes.json`: what the probes found out about each problem. It holds ids and figures, and no text. */
+/** `probes.json`: what the probes found out about each problem. It holds ids, figures and expressions, and no text. */
 import { join } from "node:path";
 import { z } from "zod";
-import { FormatError } from "../../support/errors.ts";
-import { exists, writeAtomically } from "../../support/files.ts";
+import { FormatError } from "../support/errors.ts";
+import { exists, writeAtomically } from "../support/files.ts";
+import { checkSeal, sealed } from "./checksums.ts";
 
 export const PROBES_FILE = "probes.json";
-const VERSION = 1;
+const VERSION = 2;
 
 /**
  * How a prediction stands to the gold expression. A right answer comes from the `same` tree, an `equivalent`
@@ -32,6 +33,13 @@ export interface ProbedProblem {
   /** Right with the question removed. Null where that would remove a quantity, or everything. */
   sourceBlind: boolean | null;
   subnetworkBlind: boolean | null;
+  /** Right with one irrelevant sentence inserted, and with four. Null in version 1 of the file. */
+  sourceWith1: boolean | null;
+  subnetworkWith1: boolean | null;
+  sourceWith4: boolean | null;
+  subnetworkWith4: boolean | null;
+  /** The gold expression, where a network wrote an equivalent one. */
+  gold: string | null;
 }
 
 export interface Probes {
@@ -57,11 +65,16 @@ const problemSchema = z.object({
   subnetwork: match,
   sourceBlind: flag,
   subnetworkBlind: flag,
+  sourceWith1: flag.default(null),
+  subnetworkWith1: flag.default(null),
+  sourceWith4: flag.default(null),
+  subnetworkWith4: flag.default(null),
+  gold: z.string().nullable().default(null),
 }) satisfies z.ZodType<ProbedProblem>;
 
 /** A problem is stored as a list of values under shared column names, which takes a third of the space. */
 const fileSchema = z.object({
-  version: z.literal(VERSION),
+  version: z.literal([1, VERSION]),
   corpus: z.string(),
   shortcut: z.enum(["planted", "neighbour"]),
   columns: z.array(z.string()),
@@ -76,7 +89,7 @@ export async function writeProbes(folder: string, { splits, ...rest }: Probes): 
   const columns = problemSchema.keyof().options;
   const rows = mapSplits(splits, (problem) => columns.map((column) => problem[column]));
   const file = { version: VERSION, ...rest, columns, splits: rows };
-  await writeAtomically(join(folder, PROBES_FILE), `${JSON.stringify(file)}\n`);
+  await writeAtomically(join(folder, PROBES_FILE), sealed(file));
 }
 
 /** The run's probes, or null if it has none yet. */
@@ -85,7 +98,9 @@ export async function readProbes(folder: string): Promise<Probes | null> {
   if (!await exists(path)) return null;
   const text = await Deno.readTextFile(path);
   try {
-    const { corpus, shortcut, columns, splits } = fileSchema.parse(JSON.parse(text));
+    const json = JSON.parse(text);
+    checkSeal(path, text, json);
+    const { corpus, shortcut, columns, splits } = fileSchema.parse(json);
     const restore = (row: unknown[]): ProbedProblem =>
       problemSchema.parse(Object.fromEntries(columns.map((column, i) => [column, row[i]])));
     return { corpus, shortcut, splits: mapSplits(splits, restore) };

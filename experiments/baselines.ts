@@ -1,0 +1,14 @@
+import type { Command } from "commander";
+import { armsFlag, planCommand, type PlanFlags } from "./study/flags.ts";
+
+export const baselines: Command = planCommand(
+  "baselines",
+  "Train the tree model and four baselines, plain, at equal steps and with SCR (Tables 2 and 3).",
+  ["--preset tiny --jobs 2", "--dataset math23k --arms equal-steps,scr --dry-run"],
+)
+  .addOption(armsFlag("plain, equal-steps, scr"))
+  .action(async (flags: PlanFlags) => {
+    const { carryOut, named, planBaselines } = await import("./study/carry_out.ts");
+    const arms = flags.arms ?? (flags.arm && [flags.arm]);
+    await carryOut(flags, (settings) => planBaselines(settings, arms), named("table2", "table3"));
+  });

@@ -1,0 +1,94 @@
+// The kernel that `lab` installs, driven as JupyterLab drives it.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { ignoreUnless } from "../../lib/support/testdata/needs.ts";
+import { scratchFolder } from "../../lib/support/testdata/scratch.ts";
+import { findConda } from "../../lib/tensor/setup/conda.ts";
+import { INSTALLATION } from "../cli/paths.ts";
+import { jupyterVariables, pythonWith, RUNNER } from "./jupyter.ts";
+
+const ignore = ignoreUnless(findConda(), "conda");
+
+async function drive(steps) {
+  const python = await pythonWith(RUNNER);
+  const child = new Deno.Command(python, {
+    args: ["-I", join(import.meta.dirname, "testdata", "drive.py")],
+    cwd: join(INSTALLATION, "notebooks"),
+    env: { ...await jupyterVariables(python), SCR_BROWSER: "off", NO_COLOR: "1" },
+    stdin: "piped",
+    stdout: "piped",
+  }).spawn();
+  await new Blob([JSON.stringify(Object.values(steps))]).stream().pipeTo(child.stdin);
+  const report = JSON.parse(new TextDecoder().decode((await child.output()).stdout));
+  return Object.fromEntries(Object.keys(steps).map((name, i) => [name, report[i]]));
+}
+
+const textOf = ({ outputs }) =>
+  outputs.map((one) => one.text ?? one.traceback?.join("\n") ?? one.data["text/plain"]).join("\n");
+
+Deno.test("in a real kernel", { ignore }, async (t) => {
+  using folder = scratchFolder();
+  const results = JSON.stringify(folder.path());
+  const training =
+    `var run = await kit.show.training({ preset: "smoke", limit: 320, epochs: 12 }, { results: ${results} });`;
+  const seen = await drive({
+    start: { cells: ['import * as kit from "../lib/mod.ts"; const kept = 41;'] },
+    syntax: { cells: ["const a = 1;\nconst b = (3 + ;", "console.log('later')"] },
+    thrown: { cells: ["1", "throw new Error('mine')", "console.log('later')", "console.log('later')"] },
+    loop: { cells: ["console.log('going'); while (true);"], stopAt: "going" },
+    stopped: { cells: [training, "console.log('later')"], stopAt: "Epoch \\d+, batch" },
+    after: { cells: ["kept + 1", training, "run.history.length"] },
+    slips: {
+      cells: [
+        "var solver = await kit.loadSolver(run);",
+        'await kit.show.tree("1+2")',
+        'await kit.show.problems(["a text"])',
+        'kit.planSweep({}, "aplha")',
+      ],
+    },
+    own: { cells: ['await kit.show.solution(run, "Mia has 12 pens and buys 30 more. How many has she?");'] },
+    unanswered: {
+      cells: [
+        `var bare = (await kit.loadDataset({ dataset: "bundled" })).test.slice(0, 3).map((p) => ({ ...p, expression: null, answer: null }));
+        console.log(JSON.stringify((await solver.evaluate(bare)).scores.source));`,
+      ],
+    },
+    sweep: {
+      cells: [
+        `await kit.show.plan(kit.planSweep({ preset: "smoke", epochs: 1 }, "alpha", [0.01, 0.1]), { results: ${results} });`,
+      ],
+    },
+  });
+  const statuses = (name) => seen[name].map(({ status }) => status).join(" ");
+
+  await t.step(
+    "a syntax error has its place",
+    () => assert.match(textOf(seen.syntax[0]), /SyntaxError.*line 2, column 16/s),
+  );
+  await t.step("a cell that fails stops those behind it", () => {
+    assert.deepEqual([statuses("syntax"), statuses("thrown")], ["error aborted", "ok error aborted aborted"]);
+  });
+  await t.step("Stop ends the cell, the variables live, and the run goes on", () => {
+    assert.match(textOf(seen.loop[0]), /The cell was stopped/);
+    assert.equal(statuses("stopped"), "error aborted");
+    assert.match(textOf(seen.stopped[0]), /Interrupted.*is saved/);
+    assert.deepEqual([textOf(seen.after[0]), textOf(seen.after[2])], ["42", "12"]);
+    assert.doesNotMatch(textOf(seen.after[1]), /batch 1 of/);
+  });
+  await t.step("a slip works, or says what the call takes", () => {
+    assert.equal(statuses("slips"), "ok ok ok error");
+    assert.match(textOf(seen.slips[3]), /^InputError: planSweep takes/);
+  });
+  await t.step("a problem of one's own shows its quantities, answers and tree", () => {
+    assert.match(textOf(seen.own[0]), /Quantities: 12, 30.*sub-network/s);
+    assert.ok(seen.own[0].outputs.some(({ data }) => data?.["application/vnd.plotly.v1+json"]));
+  });
+  await t.step("problems with no answers have no score", () => {
+    assert.deepEqual(Object.values(JSON.parse(textOf(seen.unanswered[0]))), [null, null, null, null]);
+  });
+  await t.step("a sweep links to its CSV", () => {
+    assert.match(JSON.stringify(seen.sweep[0].outputs), /<a href=\\"[^"]*sweep\.csv/);
+    assert.ok(existsSync(folder.path("sweep.csv")));
+  });
+});

@@ -1,0 +1,31 @@
+/** What the `sweep` command does with its grid. */
+import { layOutSweep } from "../../lib/study/running/run_sweep.ts";
+import { InputError } from "../../lib/support/errors.ts";
+import { note } from "../cli/output.ts";
+import { withFullPath } from "../cli/settings.ts";
+import { carryOutPlan, named, settingsAndSeeds } from "./carry_out.ts";
+import type { PlanFlags } from "./flags.ts";
+
+export async function carryOutGrid(
+  flags: PlanFlags,
+  { seed, ...values }: Record<string, unknown[]>,
+): Promise<void> {
+  const twice = Object.keys(values).find((name) =>
+    Object.hasOwn(flags, name) || Object.hasOwn(flags.set ?? {}, name)
+  );
+  if (twice) {
+    throw new InputError(`${twice} has a value of its own and is in the grid too. Leave one of them out.`);
+  }
+  if (seed && (flags.seeds || Object.keys(values).length === 0)) {
+    throw new InputError("Give the seeds once, with --seeds, and at least one other setting with --grid.");
+  }
+  const { settings, seeds } = await settingsAndSeeds(flags);
+  const axes = Object.entries(values)
+    .map(async ([name, own]) => [name, await withFullPath(name === "idea" ? "ideaFile" : name, own)]);
+  const { plan, sweep } = await layOutSweep(settings, Object.fromEntries(await Promise.all(axes)), {
+    seeds: seed as number[] ?? seeds,
+    out: flags.out,
+    onStatus: note,
+  });
+  await carryOutPlan(flags, { plan, sweep, select: named("sweep") });
+}

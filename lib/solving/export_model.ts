@@ -1,0 +1,89 @@
+/** One network of a run, by itself. */
+import { join } from "node:path";
+import * as tf from "@tensorflow/tfjs";
+import { ARMS } from "../config/arms.ts";
+import type { Callbacks } from "../data/problem.ts";
+import { type NetworkName, Networks } from "../method/networks.ts";
+import { encoderOf } from "../model/model.ts";
+import { identify, saveCheckpoint } from "../store/checkpoint.ts";
+import { CHECKPOINT } from "../store/folder.ts";
+import { openModel } from "../store/locate.ts";
+import type { RunPath } from "../store/run_path.ts";
+import { wrongArgument } from "../support/arguments.ts";
+import { InputError } from "../support/errors.ts";
+import { exists, statOrNull } from "../support/files.ts";
+import { put } from "../tensor/tensors.ts";
+import { trainedOn } from "./overlap.ts";
+
+export interface ExportModelOptions extends Callbacks {
+  /** By default the sub-network, if the run has one. */
+  network?: NetworkName;
+}
+
+/** Only an earlier export of the same network may be replaced. */
+async function checkFree(out: string, name: string): Promise<void> {
+  const found = await statOrNull(out);
+  if (!found || found.isDirectory && (await Array.fromAsync(Deno.readDir(out))).length === 0) return;
+  const path = join(out, CHECKPOINT);
+  if (await exists(path) && (await identify(path)).name === name) return;
+  throw new InputError(`${out} already holds something else. Export into a new folder.`);
+}
+
+/**
+ * Writes one network, with its mask applied, as a run that `loadSolver` opens. A transformer is also written to
+ * `encoder/`, for Python's `transformers`. It returns the files' paths.
+ *
+ * ```ts ignore
+ * const files = await exportModel("my-run", "pruned");
+ * ```
+ */
+export async function exportModel(
+  run: RunPath,
+  out: string,
+  options: ExportModelOptions = {},
+): Promise<string[]> {
+  if (typeof out !== "string") throw wrongArgument("exportModel", "a run and then a folder's path", out);
+  using trained = await openModel(run, options);
+  const { networks, progress, tokenizer, languages, reading } = trained;
+  const { network = networks.names.at(-1)! } = options;
+  if (!networks.names.includes(network)) {
+    throw new InputError(`The run has no network "${network}". It has ${networks.names.join(" and ")}.`);
+  }
+  const name = `${trained.name}-${network}`;
+  await checkFree(out, name);
+
+  const model = { ...networks.model, ideaWeights: undefined };
+  using alone = new Networks(model, "single");
+  const view = networks.view(network);
+  for (const weight of Object.keys(alone.layout)) {
+    put(
+      alone.weights.source,
+      weight,
+      tf.tidy(() => view(weight).clone()),
+    );
+  }
+  const config = { ...trained.config, ...ARMS.plain };
+  const fingerprints = await trainedOn(trained);
+  const exported = {
+    name,
+    parent: trained.name,
+    config,
+    fingerprints,
+    languages,
+    reading,
+    tokenizer,
+    networks: alone,
+  };
+  await saveCheckpoint(join(out, CHECKPOINT), exported, progress);
+
+  const encoderFiles = await encoderOf(model).export?.(
+    join(out, "encoder"),
+    model.encoder,
+    tokenizer,
+    async (weight) => {
+      const tensor = alone.weights.source.get(weight)!;
+      return { shape: tensor.shape, data: await tensor.data() };
+    },
+  );
+  return [join(out, CHECKPOINT), ...encoderFiles ?? []];
+}

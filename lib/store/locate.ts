@@ -1,0 +1,45 @@
+/** From the path that a user gives for a run to its model. */
+import { join } from "node:path";
+import type { Callbacks } from "../data/problem.ts";
+import { InputError } from "../support/errors.ts";
+import { exists, statOrNull } from "../support/files.ts";
+import { startBackend } from "../tensor/backend.ts";
+import { openCheckpoint, type TrainedModel } from "./checkpoint.ts";
+import { checkFiles, CHECKPOINT, readRecord } from "./folder.ts";
+import { isOver, type Progress } from "./progress.ts";
+import { pathOf, type RunPath } from "./run_path.ts";
+
+/** The run's checkpoint, checked against its record if it has one. */
+export async function checkpointOf(run: RunPath): Promise<string> {
+  const given = pathOf(run);
+  const found = await statOrNull(given);
+  if (!found) throw new InputError(`There is no run at ${given}. Give the folder that training wrote.`);
+  if (found.isFile) return given;
+  if (!await exists(join(given, CHECKPOINT))) {
+    throw new InputError(
+      `${given} holds no ${CHECKPOINT}. Give the folder of a run that has trained and kept its model.`,
+    );
+  }
+  const record = await readRecord(given);
+  if (record) await checkFiles(given, record, [CHECKPOINT]);
+  return join(given, CHECKPOINT);
+}
+
+/** The run's model, on a started backend. It holds tensors until it is disposed. */
+export async function openModel(
+  run: RunPath,
+  callbacks: Callbacks = {},
+): Promise<TrainedModel & { progress: Progress } & Disposable> {
+  const path = await checkpointOf(run);
+  await startBackend(callbacks);
+  using checkpoint = await openCheckpoint(path);
+  const { trained, progress } = checkpoint;
+  if (!isOver(trained.config, progress.history)) {
+    callbacks.onWarning?.(
+      `The run in ${
+        pathOf(run)
+      } is unfinished: it has trained for ${progress.history.length} of ${trained.config.epochs} epochs.`,
+    );
+  }
+  return { ...trained, progress, [Symbol.dispose]: () => trained.networks[Symbol.dispose]() };
+}

@@ -1,0 +1,94 @@
+import assert from "node:assert/strict";
+import { parseExpression } from "../../expression/parse.ts";
+import { scratch } from "../../training/testdata/runs.ts";
+import { madeUp, store } from "../testdata/made_up.ts";
+import { compareRuns } from "./compare.ts";
+import { errorKindOf } from "./errors.ts";
+
+const PROBLEMS = [
+  "id,text,equation,topic",
+  ...[1, 2, 3, 4].map((i) =>
+    `p${i},Mia has ${10 * i} pens and loses 3. How many are left?,${10 * i}-3,${i < 3 ? "easy" : "hard"}`
+  ),
+].join("\n");
+
+Deno.test("two runs get McNemar's exact test, and the problems that only one solves", async () => {
+  using dir = scratch();
+  const results = [
+    madeUp({}, { right: ({ i }) => i < 60 }),
+    madeUp({ seed: 2 }, { right: ({ i }) => i >= 6 && i < 61 }),
+  ];
+  await store(results, dir.at());
+  const [a, b] = results.map(({ record }) => dir.at("runs", record.name));
+  const found = await compareRuns(a, b);
+  // Of 7 discordant problems, 1 or fewer fall on one side with probability 2 × 8/128.
+  assert.deepEqual([found.problems, found.first, found.second, found.difference], [100, 60, 55, 5]);
+  assert.ok(Math.abs(found.p - 0.125) < 1e-9);
+  assert.deepEqual([found.onlyFirst.length, found.onlySecond], [6, ["test-60"]]);
+  await assert.rejects(compareRuns(a, b, { split: "tset" }), /Did you mean "?test/);
+
+  const other = madeUp({ seed: 3 }, { data: "d2" });
+  await store([other], dir.at());
+  await assert.rejects(compareRuns(a, dir.at("runs", other.record.name)), /different data/);
+});
+
+Deno.test("a file of predictions is read however it was saved", async () => {
+  using dir = scratch();
+  const write = (name, text) => (Deno.writeTextFileSync(dir.at(name), text), dir.at(name));
+  const dataset = write("problems.csv", PROBLEMS);
+  const perfect = write("perfect.csv", "id,answer\np1,7\np2,17\np3,27\np4,37\n");
+  const files = {
+    "plain.csv": "id,expression\np1,10-3\np2,20-3\np3,3-30\np4,40+3\n",
+    "excel.csv":
+      "\uFEFFOur predictions\r\n\r\nID;Expression\r\np4;x=40+3\r\n\r\np1;10-3\r\np2;20-3\r\np3;3-30\r\n",
+    "gold-too.tsv": "id\tanswer\tprediction\np1\t7\t10-3\np2\t17\t20-3\np3\t27\t3-30\np4\t37\t40+3\n",
+    "slots.jsonl": ["N0-N1", "N0-N1", "N1-N0", "N0+N1"].map((expression, i) =>
+      JSON.stringify({ id: `p${i + 1}`, expression })
+    ).join("\n"),
+  };
+  for (const [name, text] of Object.entries(files)) {
+    const { difference, onlyFirst, slices, errors } = await compareRuns(perfect, write(name, text), {
+      dataset,
+    });
+    assert.deepEqual([difference, onlyFirst], [50, ["p3", "p4"]], name);
+    assert.deepEqual(slices.slice(0, 3).map(({ tag, value, second }) => [tag, value, second]), [
+      ["topic", "easy", 100],
+      ["topic", "hard", 0],
+      ["operators", "1", 50],
+    ]);
+    assert.deepEqual(errors.map(({ kind, second }) => [kind, second]), [["swapped operands", 1], [
+      "wrong operators",
+      1,
+    ]]);
+  }
+
+  const warnings = [];
+  const partial = await compareRuns(perfect, write("part.csv", "id,answer\np1,7\np9,1\n"), {
+    dataset,
+    onWarning: (text) => warnings.push(text),
+  });
+  assert.equal(partial.second, 25);
+  assert.match(warnings.join(), /1 ids .* are not of.*lacks 3 of the 4/);
+  const refusals = [["id,answer\n1,7\n", /No id/], ["id,answer\np1,7\np1,8\n", /two different predictions/], [
+    "name,value\np1,7\n",
+    /needs a header with id/,
+  ]];
+  for (const [text, message] of refusals) {
+    await assert.rejects(compareRuns(perfect, write("bad.csv", text), { dataset }), message);
+  }
+});
+
+Deno.test("an error's kind follows from its numbers", () => {
+  const problem = { expression: parseExpression("8-3"), quantities: [] };
+  const kinds = ["3-8", "8/3", "8", "8-3-2", "8-2", ""].map((expression) =>
+    errorKindOf({ expression, answer: 0, correct: false }, problem)
+  );
+  assert.deepEqual(kinds, [
+    "swapped operands",
+    "wrong operators",
+    "missing numbers",
+    "extra numbers",
+    "other numbers",
+    "wrong answer",
+  ]);
+});

@@ -1,0 +1,65 @@
+/** A sweep's scores as tidy CSV: one figure a line. */
+import { basename } from "node:path";
+import type { Config } from "../config/config.ts";
+import { decisiveSettings } from "../config/identity.ts";
+import type { Run } from "../store/record.ts";
+import { checkList } from "../support/arguments.ts";
+import { toCsv } from "../support/csv.ts";
+import { type Sweep, valueText } from "./sweeps.ts";
+import { armOf } from "./variations.ts";
+
+const METRICS = ["answerAccuracy", "equationAccuracy"] as const;
+
+/** A run that diverged keeps its lines, with no value. */
+function linesOf({ record: { config, scores, status } }: Run): Record<string, unknown>[] {
+  const networks = config.variant === "single" ? ["source"] as const : ["source", "subnetwork"] as const;
+  const splits = Object.keys(scores).length > 0 ? Object.keys(scores) : ["test"];
+  return networks.flatMap((network) =>
+    splits.flatMap((split) =>
+      METRICS.map((metric) => {
+        const value = status === "ok" ? scores[split][network]?.[metric] : null;
+        return { seed: config.seed, network, split, metric, value: value && Number(value.toFixed(4)) };
+      })
+    )
+  );
+}
+
+/** Each run as a point of its own, under the settings in which the runs differ. */
+function sweepAmong(runs: readonly Run[]): Omit<Sweep, "name"> {
+  const configs = runs.map(({ record }) => record.config);
+  const names = new Set(configs.flatMap((config) => decisiveSettings(config).map(([name]) => name)));
+  const valuesOf = (name: string): unknown[] =>
+    runs.map(({ record: { config, data } }) =>
+      name === "arm" ? armOf(config) : name === "dataset" ? basename(data.name) : config[name as keyof Config]
+    );
+  const settings = ["dataset", "arm", ...names]
+    .filter((name) => !["seed", "variant"].includes(name) && new Set(valuesOf(name)).size > 1);
+  const columns = settings.map(valuesOf);
+  const points = runs.map(({ record }, i) => ({
+    values: columns.map((values) => valueText(values[i], values)),
+    runs: [record.name],
+  }));
+  return { settings, points };
+}
+
+/**
+ * CSV with a column for each varied setting, and then `seed, network, split, metric, value`. Without a stored
+ * sweep, the varied settings are those in which the runs differ.
+ *
+ * ```ts ignore
+ * await Deno.writeTextFile("sweep.csv", sweepCsv(await readResults("results")));
+ * ```
+ */
+export function sweepCsv(runs: readonly Run[], sweep?: Sweep): string {
+  checkList("sweepCsv", runs, "finished runs, such as what readResults gives", "record");
+  const { settings, points } = sweep ?? sweepAmong(runs);
+  const byName = new Map(runs.map((run) => [run.record.name, run]));
+  const lines = points.flatMap((point) => {
+    const values = Object.fromEntries(settings.map((name, i) => [name, point.values[i]]));
+    return point.runs.flatMap((name) => byName.get(name) ?? []).flatMap(linesOf).map((line) => ({
+      ...values,
+      ...line,
+    }));
+  });
+  return toCsv(lines, [...settings, "seed", "network", "split", "metric", "value"]);
+}

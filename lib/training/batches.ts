@@ -1,0 +1,66 @@
+/** What one step trains on: its share of the examples, as the settings and the idea change them. */
+import { withTrainingSentences } from "../data/distractors/training.ts";
+import type { Problem } from "../data/problem.ts";
+import { checkProblems } from "../data/statement.ts";
+import type { LabelledExample } from "../model/example.ts";
+import { labelledExampleFor } from "../solving/predict.ts";
+import { InputError } from "../support/errors.ts";
+import { Random } from "../support/random.ts";
+import { tidyAsync } from "../tensor/tensors.ts";
+import { trainsRanker, withJudged } from "./bank.ts";
+import { contextOf } from "./idea_context.ts";
+import type { TrainingState } from "./state.ts";
+
+function withDistractors(
+  state: TrainingState,
+  batch: readonly LabelledExample[],
+  step: number,
+): LabelledExample[] {
+  const { trained, examples } = state;
+  const { seed, distractors, maxTokens } = trained.config;
+  const random = new Random(seed, "distractors", step);
+  const others = Array.from({ length: 4 * batch.length }, () => random.pick(examples).problem!);
+  return batch.map((example) => {
+    if (random.uniform() >= distractors) return example;
+    const longer = labelledExampleFor(trained, withTrainingSentences(example.problem!, others, random));
+    return longer && longer.tokens.length <= maxTokens ? longer : example;
+  });
+}
+
+function ideaExamples(
+  { trained }: TrainingState,
+  problems: readonly (Problem & { weight?: number })[],
+): LabelledExample[] {
+  const hook = `The batch of "${trained.config.idea}"`;
+  checkProblems(hook, problems);
+  if (problems.length === 0) {
+    throw new InputError(`${hook} is empty. To leave a problem out, give it the weight 0.`);
+  }
+  return problems.map(({ weight = 1, ...problem }) => {
+    const example = labelledExampleFor(trained, problem);
+    if (example && Number.isFinite(weight)) return { ...example, weight };
+    const fault = example ? `the weight ${weight}` : "a text or an expression that the model cannot take";
+    throw new InputError(`${hook} gives problem ${problem.id} ${fault}.`);
+  });
+}
+
+/** `epoch` and `step` count from 0. */
+export async function batchAt(
+  state: TrainingState,
+  indices: readonly number[],
+  epoch: number,
+  step: number,
+): Promise<LabelledExample[]> {
+  const { networks, config, idea } = state.learner;
+  let batch = indices.map((i) => state.examples[i]);
+  if (config.distractors > 0) batch = withDistractors(state, batch, step);
+  if (idea?.batch) {
+    const context = {
+      ...contextOf(state, epoch, step),
+      step,
+      problems: batch.map(({ problem }) => problem!),
+    };
+    batch = ideaExamples(state, await tidyAsync(() => idea.batch!(context)));
+  }
+  return trainsRanker(config, epoch) ? await withJudged(networks, config, batch, step) : batch;
+}

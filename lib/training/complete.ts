@@ -1,0 +1,79 @@
+/** Completes the settings that name a file: a parent run, and an idea. What the file holds enters the run's name. */
+import type { Config } from "../config/config.ts";
+import { PRESETS } from "../config/presets.ts";
+import { resolveConfig, type Settings } from "../config/settings.ts";
+import { identify } from "../store/checkpoint.ts";
+import { checkpointOf } from "../store/locate.ts";
+import { pathOf } from "../store/run_path.ts";
+import { checkObject } from "../support/arguments.ts";
+import { InputError } from "../support/errors.ts";
+import { exists } from "../support/files.ts";
+import { loadIdea } from "./idea_file.ts";
+
+/** The settings that give a model's weights their shapes and their meaning. */
+// deno-fmt-ignore
+const MODEL_SETTINGS = [
+  "encoder", "encoderLayers", "quantityEmbedding", "tokens", "embeddingSize", "layers", "decoder", "hiddenSize",
+  "operatorSize",
+] as const satisfies readonly (keyof Config)[];
+
+function changed(path: string, flag: string): InputError {
+  return new InputError(
+    `${path} has changed since these settings were made. Restore it, or name it again with ${flag} to start a new run.`,
+  );
+}
+
+async function withParent(settings: Settings): Promise<Settings> {
+  if (!settings.initFrom) return settings;
+  const initFrom = pathOf(settings.initFrom);
+  // A run that has started no longer needs its parent.
+  if (settings.initWeights && !await exists(initFrom)) return settings;
+  const { config: parent, weights } = await identify(await checkpointOf(initFrom));
+  if (settings.initWeights && settings.initWeights !== weights) throw changed(initFrom, "--init-from");
+
+  const preset = settings.preset ?? parent.preset;
+  // In a plan's settings every key is filled in, so a preset's own value there was not asked for.
+  const isAskedFor = (key: keyof Config): boolean =>
+    settings[key] !== undefined && !("initWeights" in settings && settings[key] === PRESETS[preset]?.[key]);
+  const clash = MODEL_SETTINGS.find((key) => isAskedFor(key) && settings[key] !== parent[key]);
+  if (clash) {
+    throw new InputError(
+      `${clash} is ${JSON.stringify(settings[clash])}, but the run in ${initFrom} has ${
+        JSON.stringify(parent[clash])
+      }, ` +
+        `and a warm start keeps its model. Leave ${clash} out.`,
+    );
+  }
+  const { dataset, extraDatasets, validation, test, columns, fold, ranker, normaliseEquations } = parent;
+  return {
+    ranker,
+    normaliseEquations,
+    ...settings.dataset === undefined && { dataset, extraDatasets, validation, test, columns, fold },
+    ...settings,
+    ...Object.fromEntries(MODEL_SETTINGS.map((key) => [key, parent[key]])),
+    preset,
+    initFrom,
+    initWeights: weights,
+  };
+}
+
+async function withIdea(settings: Settings): Promise<Settings> {
+  const { ideaFile, ideaSource } = settings;
+  // A finished run no longer needs its idea.
+  if (!ideaFile || ideaSource && !await exists(ideaFile)) return settings;
+  const { idea, source } = await loadIdea(ideaFile);
+  if (ideaSource && ideaSource !== source) throw changed(ideaFile, "--idea");
+  return { ...settings, idea: idea.name, ideaSource: source };
+}
+
+/** The settings with what their files say, and otherwise as they were. */
+export async function withFiles(settings: Settings): Promise<Settings> {
+  checkObject("This call", settings, 'settings, such as { preset: "tiny" }');
+  const given = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+  return await withIdea(await withParent(given));
+}
+
+/** `resolveConfig`, for settings that may name a parent or an idea's file. */
+export async function completeConfig(settings: Settings): Promise<Config> {
+  return resolveConfig(await withFiles(settings));
+}

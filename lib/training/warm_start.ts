@@ -1,0 +1,58 @@
+/** A new run's model, grown from a stored run's. */
+import type { Config } from "../config/config.ts";
+import type { Callbacks, Dataset } from "../data/problem.ts";
+import { chooseConstants } from "../data/target.ts";
+import { isFromScratch } from "../model/kinds.ts";
+import { encoderOf, layoutOf, type Model } from "../model/model.ts";
+import { inherited, initialValues } from "../model/weights.ts";
+import type { TrainedModel } from "../store/checkpoint.ts";
+import { seedOf } from "../support/random.ts";
+import type { UntrainedModel } from "./prepare.ts";
+
+/** Fine-tuning rates are 1e-5 to 2e-4, and from scratch the presets have 1e-3 or more. */
+const SCRATCH_RATE = 5e-4;
+
+export function warnOfRate(
+  { encoder, learningRate, encoderLearningRate }: Config,
+  { onWarning }: Callbacks,
+): void {
+  const rate = encoderLearningRate ?? learningRate;
+  if (isFromScratch(encoder) || rate < SCRATCH_RATE) return;
+  onWarning?.(
+    `The pretrained encoder has the learning rate ${rate}, which is meant for training from scratch and can erase ` +
+      `what it knows. Set encoderLearningRate to about 5e-5, or use the preset small-bert or paper.`,
+  );
+}
+
+/** The parent's model with rows for the dataset's new words and constants. Its weights are read from `parent`. */
+export function grownModel(
+  parent: TrainedModel,
+  config: Config,
+  dataset: Dataset,
+  ideaWeights: Model["ideaWeights"],
+): UntrainedModel {
+  const { model: old, weights } = parent.networks;
+  const { shape, tokenizer } = encoderOf(old).extend(
+    { shape: old.encoder, tokenizer: parent.tokenizer },
+    config,
+    dataset,
+  );
+  const constants = [...new Set([...old.constants, ...chooseConstants(dataset.train)])];
+  const model: Model = { ...old, encoder: shape, constants, ranker: config.ranker, ideaWeights };
+  return {
+    model,
+    tokenizer,
+    async *pretrained(owner): ReturnType<NonNullable<UntrainedModel["pretrained"]>> {
+      for (const [name, spec] of Object.entries(layoutOf(model))) {
+        const weight = weights[owner].get(name);
+        if (!weight || spec.kind === "idea" && String(weight.shape) !== String(spec.shape)) continue;
+        const values = { shape: weight.shape, data: await weight.data<"float32">() };
+        const isGrown = String(weight.shape) !== String(spec.shape);
+        yield [
+          name,
+          isGrown ? inherited(initialValues(name, spec, seedOf(config.seed, owner)), values, spec) : values,
+        ];
+      }
+    },
+  };
+}
