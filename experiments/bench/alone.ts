@@ -39,7 +39,7 @@ export async function solve(context: Context): Promise<Findings> {
   };
 }
 
-async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = await Deno.makeTempDir({ prefix: "scr-bench-" });
   try {
     return await work(folder);

@@ -12,6 +12,7 @@ const USUAL_CASES = [
   "beam",
   "solve",
   "prepare",
+  "baselines",
 ] as const;
 const CASE_NAMES = [...USUAL_CASES, "cpu-run"] as const;
 export type CaseName = typeof CASE_NAMES[number];

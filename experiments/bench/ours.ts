@@ -101,7 +101,11 @@ async function wholeRun({ config, out }: WholeWorkload): Promise<RunSummary> {
       note(`Epoch ${event.record.epoch} of ${config.epochs}: ${residentMegabytes.at(-1)} MB resident`);
     },
   });
-  return { validation: history.at(-1)?.validation ?? null, residentMegabytes };
+  return {
+    validation: history.at(-1)?.validation ?? null,
+    residentMegabytes,
+    epochSeconds: history.map(({ seconds }) => seconds),
+  };
 }
 
 async function roundFor(workload: Workload): Promise<Round> {

@@ -5,6 +5,7 @@ import { type Backend, startBackend } from "../../lib/tensor/backend.ts";
 import type { CaseName } from "./command.ts";
 import { note, REPORT } from "../cli/output.ts";
 import { checkUnused, cpuRun, prepare, solve } from "./alone.ts";
+import { baselines } from "./baselines.ts";
 import { beam, cpuStep, encoderStep, gtsStep, paperStep } from "./compared.ts";
 import { type BenchOptions, Context } from "./context.ts";
 import { deviceVariables } from "./race.ts";
@@ -18,6 +19,7 @@ const CASES: Record<CaseName, (context: Context) => Promise<Findings>> = {
   beam,
   solve,
   prepare,
+  baselines,
   "cpu-run": cpuRun,
 };
 

@@ -63,4 +63,5 @@ export interface RunSummary {
   validation: { source: number; subnetwork: number | null } | null;
   /** At the end of each epoch that this process trained. */
   residentMegabytes: number[];
+  epochSeconds: number[];
 }

@@ -1,0 +1,45 @@
+/** What an epoch of each baseline costs, beside one of the tree model of the same width. */
+import { resolveConfig } from "../../lib/config/settings.ts";
+import { BASELINES } from "../../lib/study/baselines.ts";
+import type { Config } from "../../lib/config/config.ts";
+import { inScratchFolder } from "./alone.ts";
+import type { Context } from "./context.ts";
+import { race } from "./race.ts";
+import { type Findings, spreadOf, type Timing } from "./result.ts";
+import { OURS } from "./sides.ts";
+import type { RunSummary } from "./workload.ts";
+
+/** The first of three epochs warms up, and is the one in which a ranker does not train yet. */
+const SHORT_RUN = { preset: "cpu", limit: 1920, evalLimit: 1, epochs: 3 } as const;
+
+function timeEpochs({ dataset, conditions }: Context, settings: Partial<Config>): Promise<Timing> {
+  return inScratchFolder(async (out) => {
+    const config = resolveConfig({ ...SHORT_RUN, dataset, ...settings });
+    const [{ replies, peakMegabytes }] = await race<RunSummary>(
+      [OURS],
+      { kind: "train", config, out },
+      1,
+      conditions,
+    );
+    return {
+      seconds: spreadOf(replies[0].result.epochSeconds.slice(1)),
+      peakMegabytes,
+      peakCardMegabytes: null,
+    };
+  });
+}
+
+export async function baselines(context: Context): Promise<Findings> {
+  const tree = await timeEpochs(context, {});
+  const notes = [
+    `An epoch of SCR with the cpu preset's tree model, on ${SHORT_RUN.limit} problems. Against it, in time and memory:`,
+  ];
+  for (const { title, settings } of BASELINES) {
+    const { seconds, peakMegabytes } = await timeEpochs(context, settings);
+    const memory = peakMegabytes && tree.peakMegabytes
+      ? ` and ${(peakMegabytes / tree.peakMegabytes).toFixed(2)}×`
+      : "";
+    notes.push(`${title} ${(seconds.median / tree.seconds.median).toFixed(2)}×${memory}.`);
+  }
+  return { ours: tree, notes };
+}
