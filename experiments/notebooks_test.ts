@@ -29,7 +29,7 @@ Deno.test("the notebooks' code imports only the public API, and its types check"
     await Deno.writeTextFile(file, code.replace('"../lib/mod.ts"', api));
     return file;
   }));
-  assert.equal(files.length, 7);
+  assert.equal(files.length, 9);
   const args = ["check", "--config", join(INSTALLATION, "deno.json"), ...files];
   const { success, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();
   assert.ok(success, new TextDecoder().decode(stderr));

@@ -37,7 +37,7 @@ Deno.test("no slip in a public call ends in a raw error", async () => {
   assert.ok(calls.length > 45);
   // A right first argument, so that the second is reached.
   const firsts = {
-    run: /^(exportModel|compareRuns|show\.(mask|losses|solution))$/,
+    run: /^(exportModel|compareRuns|show\.(mask|losses|solution|steps))$/,
     settings: /^(plan[A-Z]|runSweep|show\.sweep)/,
   };
 

@@ -1,6 +1,6 @@
 /** A finished run's weights and distributions as plain numbers, for the notebooks. */
 import * as tf from "@tensorflow/tfjs";
-import type { Problem } from "../data/problem.ts";
+import type { Problem, Statement } from "../data/problem.ts";
 import { batchOf } from "../model/batch.ts";
 import { taughtSymbols } from "../model/example.ts";
 import { logProbabilities } from "../model/model.ts";
@@ -12,7 +12,8 @@ import { openModel } from "../store/locate.ts";
 import type { RunPath } from "../store/run_path.ts";
 import { negativeLogLikelihood, symmetricKl } from "../method/losses.ts";
 import { labelsOf } from "./inspection.ts";
-import { labelledExampleFor } from "./predict.ts";
+import { exampleFor, labelledExampleFor, predict } from "./predict.ts";
+import { checkProblem } from "./problem_check.ts";
 
 async function withModel<T>(run: RunPath, look: (trained: TrainedModel) => Promise<T>): Promise<T> {
   using trained = await openModel(run);
@@ -72,6 +73,30 @@ export function readLosses(run: RunPath, problem: Problem): Promise<NodeLoss[]> 
       symbol,
       nll: [source[i], subnetwork[i]],
       kl: kl[i],
+    }));
+  });
+}
+
+/** The decisions by which the source network writes its answer, each with the probability that it gave them. */
+export function readSteps(
+  run: RunPath,
+  text: string | Statement,
+): Promise<{ symbol: string; probability: number }[]> {
+  return withModel(run, async (trained) => {
+    const { networks } = trained;
+    const statement = checkProblem(trained, text);
+    const [[{ symbols }]] = (await predict(trained, [statement], { sourceOnly: true })).source;
+    const target = symbols.map((symbol) => [symbol]);
+    const pass = {
+      w: networks.view("source"),
+      batch: batchOf([{ ...exampleFor(trained, statement)!, target }]),
+      noise: NO_NOISE,
+    };
+    const losses = tf.tidy(() => negativeLogLikelihood(logProbabilities(networks.model, pass), target));
+    const nll = await losses.array().finally(() => losses.dispose());
+    return labelsOf(networks.model, statement, symbols).map((symbol, i) => ({
+      symbol,
+      probability: Math.exp(-nll[i]),
     }));
   });
 }

@@ -14,7 +14,7 @@ import type { Expression } from "../../expression/tree.ts";
 import type { Result } from "../../study/results.ts";
 import { InputError } from "../../support/errors.ts";
 import { didYouMean } from "../../support/suggest.ts";
-import { readLosses, readMatrix } from "../../solving/run_inspection.ts";
+import { readLosses, readMatrix, readSteps } from "../../solving/run_inspection.ts";
 import type { EncoderInspection } from "../../solving/encoder_inspection.ts";
 import type { Attention } from "../../solving/inspection.ts";
 import { loadSolver, type Solution, type SolveOptions, type Solver } from "../../solving/solver.ts";
@@ -173,6 +173,18 @@ export async function sparsity(runs: Run | Readonly<Record<string, Run>>): Promi
 /** The weights that a run keeps and prunes in one matrix, named as in `record.sparsity`. */
 export async function mask(run: RunPath, matrix: string): Promise<void> {
   await figure(maskPlot(await readMatrix(run, String(matrix))));
+}
+
+/** The decisions by which a run's decoder writes its answer, one by one. */
+export async function steps(run: RunPath, problem: string | Statement): Promise<void> {
+  const found = await readSteps(run, problem);
+  await table(
+    found.map(({ symbol, probability }, i) => ({
+      Step: i + 1,
+      Writes: symbol,
+      Probability: probability.toFixed(3),
+    })),
+  );
 }
 
 /** The terms of the loss at each decision of a problem's gold expression, without dropout. */
