@@ -5,6 +5,8 @@
 #include "threads.h"
 
 namespace {
+constexpr int64_t CACHED_WEIGHTS = 64 * 1024;
+
 // The sequences, longest first, so that those running at any step come first.
 struct Schedule {
   std::vector<Span> spans;
@@ -17,6 +19,18 @@ struct Schedule {
   int steps() const { return spans[0].count; }
   int64_t running(int step) const {
     return std::partition_point(spans.begin(), spans.end(), [&](Span s) { return s.count > step; }) - spans.begin();
+  }
+  // Calls task(first, last) on all the sequences. If the weight fits in a core's cache, each thread gets its
+  // own, with about as many tokens, so that none waits at each step. Otherwise they share each step's work.
+  template <class Task>
+  void share(int64_t tokens, int64_t weights, const Task& task) const {
+    const int64_t groups = weights <= CACHED_WEIGHTS ? threadsFor(tokens * weights) : 1;
+    if (groups == 1) return task(0, spans.size());
+    std::vector<int64_t> ends(groups + 1);
+    for (int64_t s = 0, seen = 0; s < int64_t(spans.size()); seen += spans[s++].count) {
+      std::fill(ends.begin() + 1 + std::min(groups - 1, seen * groups / tokens), ends.end(), s + 1);
+    }
+    parallelFor(groups, tokens * weights, [&](int64_t group) { task(ends[group], ends[group + 1]); });
   }
   int64_t row(int64_t sequence, int step) const {
     return spans[sequence].start + (reversed ? spans[sequence].count - 1 - step : step);
@@ -38,29 +52,32 @@ KERNEL(Gru, "fffii", 2) {
   const Buffer memory(sequences * 4 * d);
   const Matrix h{memory.data(), sequences, d}, projected{memory.data() + h.size(), sequences, 3 * d};
   std::fill_n(h.data, h.size(), 0.f);
-  for (int step = 0; step < schedule.steps(); step++) {
-    const int64_t running = schedule.running(step);
-    if (step > 0) packed.multiply(View(h.data, running, d, d), {projected.data, 3 * d, bias.data});
-    parallelFor(running, 24 * d, [&](int64_t s) {
-      const int64_t row = schedule.row(s, step);
-      const float *input = x[row], *state = step > 0 ? projected[s] : bias.data;
-      const float* next = schedule.reversed ? input - 3 * d : input + 3 * d;
-      along(d, [&](Lanes i) {
-        for (int gate = 0; gate < 3; gate++) __builtin_prefetch(next + gate * d + i.first, 0, 2);
-        const Floats r = sigmoid(i.load(input) + i.load(state));
-        const Floats z = sigmoid(i.load(input + d) + i.load(state + d));
-        const Floats candidate = i.load(state + 2 * d), n = tanh(i.load(input + 2 * d) + r * candidate);
-        const Floats updated = n + z * (i.load(h[s]) - n);
-        i.store(h[s], updated);
-        i.store(states[row], updated);
-        if (!training) return;
-        i.store(gates[row], r);
-        i.store(gates[row] + d, z);
-        i.store(gates[row] + 2 * d, n);
-        i.store(gates[row] + 3 * d, candidate);
+  schedule.share(x.rows, weight.size(), [&](int64_t first, int64_t last) {
+    for (int step = 0; step < schedule.steps(); step++) {
+      const int64_t running = std::min(last, schedule.running(step)) - first;
+      if (running <= 0) break;
+      if (step > 0) packed.multiply(View(h[first], running, d, d), {projected[first], 3 * d, bias.data});
+      parallelFor(running, 24 * d, [&](int64_t own) {
+        const int64_t s = first + own, row = schedule.row(s, step);
+        const float *input = x[row], *state = step > 0 ? projected[s] : bias.data;
+        const float* next = schedule.reversed ? input - 3 * d : input + 3 * d;
+        along(d, [&](Lanes i) {
+          for (int gate = 0; gate < 3; gate++) __builtin_prefetch(next + gate * d + i.first, 0, 2);
+          const Floats r = sigmoid(i.load(input) + i.load(state));
+          const Floats z = sigmoid(i.load(input + d) + i.load(state + d));
+          const Floats candidate = i.load(state + 2 * d), n = tanh(i.load(input + 2 * d) + r * candidate);
+          const Floats updated = n + z * (i.load(h[s]) - n);
+          i.store(h[s], updated);
+          i.store(states[row], updated);
+          if (!training) return;
+          i.store(gates[row], r);
+          i.store(gates[row] + d, z);
+          i.store(gates[row] + 2 * d, n);
+          i.store(gates[row] + 3 * d, candidate);
+        });
       });
-    });
-  }
+    }
+  });
 }
 
 // Outputs: the gradients of the projected inputs, the weight and the bias.
@@ -76,31 +93,32 @@ KERNEL(GruGradient, "fffiif", 3) {
   // Both are filled step by step, from the last.
   const Matrix before{dh.data + dh.size(), tokens, d}, dProjected{before.data + before.size(), tokens, 3 * d};
   std::fill_n(dh.data, dh.size(), 0.f);
-  int64_t done = 0;
-  for (int step = schedule.steps() - 1; step >= 0; step--) {
-    const int64_t running = schedule.running(step);
-    parallelFor(running, 24 * d, [&](int64_t s) {
-      const int64_t row = schedule.row(s, step);
-      const float* saved = gates[row];
-      float* dState = dProjected[done + s];
-      along(d, [&](Lanes i) {
-        const Floats r = i.load(saved), z = i.load(saved + d), n = i.load(saved + 2 * d);
-        const Floats previous = step > 0 ? i.load(states[schedule.row(s, step - 1)]) : Floats{};
-        const Floats dy = i.load(dh[s]) + i.load(dStates[row]), dn = dy * (1.f - z) * (1.f - n * n);
-        const Floats dr = dn * i.load(saved + 3 * d) * r * (1.f - r), dz = dy * (previous - n) * z * (1.f - z);
-        i.store(dx[row], dr);
-        i.store(dx[row] + d, dz);
-        i.store(dx[row] + 2 * d, dn);
-        i.store(dState, dr);
-        i.store(dState + d, dz);
-        i.store(dState + 2 * d, dn * r);
-        i.store(before[done + s], previous);
-        i.store(dh[s], dy * z);
+  schedule.share(tokens, weight.size(), [&](int64_t first, int64_t last) {
+    for (int64_t step = schedule.steps() - 1, done = 0; step >= 0; done += schedule.running(step--)) {
+      const int64_t running = std::min(last, schedule.running(step)) - first;
+      if (running <= 0) continue;
+      parallelFor(running, 24 * d, [&](int64_t own) {
+        const int64_t s = first + own, row = schedule.row(s, step);
+        const float* saved = gates[row];
+        float* dState = dProjected[done + s];
+        along(d, [&](Lanes i) {
+          const Floats r = i.load(saved), z = i.load(saved + d), n = i.load(saved + 2 * d);
+          const Floats previous = step > 0 ? i.load(states[schedule.row(s, step - 1)]) : Floats{};
+          const Floats dy = i.load(dh[s]) + i.load(dStates[row]), dn = dy * (1.f - z) * (1.f - n * n);
+          const Floats dr = dn * i.load(saved + 3 * d) * r * (1.f - r), dz = dy * (previous - n) * z * (1.f - z);
+          i.store(dx[row], dr);
+          i.store(dx[row] + d, dz);
+          i.store(dx[row] + 2 * d, dn);
+          i.store(dState, dr);
+          i.store(dState + d, dz);
+          i.store(dState + 2 * d, dn * r);
+          i.store(before[done + s], previous);
+          i.store(dh[s], dy * z);
+        });
       });
-    });
-    if (step > 0) packed.multiply(View(dProjected[done], running, 3 * d, 3 * d), {dh.data, d, nullptr, true});
-    done += running;
-  }
+      if (step > 0) packed.multiply(View(dProjected[done + first], running, 3 * d, 3 * d), {dh[first], d, nullptr, true});
+    }
+  });
   multiply(View(before).transposed(), dProjected, {dWeight.data, 3 * d});
   sumRows(dProjected, dBias.data);
 }
