@@ -102,3 +102,81 @@ Deno.test("a global threshold compares all matrices, and a per-matrix one each w
   const mask = await computeMask(weights, { pruningRate: 0.5, threshold: "global" });
   assert.deepEqual(await sparsityOf(mask), { small: 0.75, large: 0.25 });
 });
+
+/** A learner at its first mask. */
+async function started(settings, chosen = model) {
+  const config = resolveConfig({ preset: "smoke", ...settings });
+  const networks = new Networks(chosen, config.variant), learner = new Learner(networks, config);
+  await networks.initialise(1);
+  await learner.beginEpoch(0);
+  const step = (examples = TOY_EXAMPLES, number = 0, rate = 0.05) =>
+    trainStep(learner, examples, number, { encoder: rate, decoder: rate });
+  const moments = () => [...learner.optimizers.source.means.values()].flatMap((mean) => [...mean.dataSync()]);
+  return {
+    networks,
+    learner,
+    step,
+    moments,
+    [Symbol.dispose]: () => [learner, networks].forEach((part) => part[Symbol.dispose]()),
+  };
+}
+
+Deno.test("the mask is made anew for each epoch, but only once as the authors' code does it", async () => {
+  for (const [arm, changes] of [["scr", true], ["released", false]]) {
+    using run = await started({ arm });
+    const mask = () => [...run.networks.mask.values()].map((kept) => kept.dataSync().join("")).join();
+    const first = mask();
+    await run.step();
+    await run.learner.beginEpoch(1);
+    assert.equal(mask() !== first, changes, arm);
+  }
+});
+
+Deno.test("a clipped gradient has the norm that is asked for, and a small one is left alone", async () => {
+  const normAt = async (clipNorm) => {
+    using run = await started({ arm: "plain", clipNorm, microBatchSize: 2 });
+    await run.step();
+    return Math.hypot(...run.moments()) / 0.1; // Adam's first moment is a tenth of its first gradient.
+  };
+  assertClose([await normAt(0.01), await normAt(1e6)], [0.01, await normAt(null)], 1e-5);
+});
+
+Deno.test("an example's weight scales its likelihood and its divergence", async () => {
+  const lossAt = async (weight) => {
+    using run = await started({ alpha: 1 });
+    return (await run.step(TOY_EXAMPLES.map((example) => ({ ...example, weight })), 0, 0)).source.loss;
+  };
+  assertClose([await lossAt(3)], [3 * await lossAt(1)], 1e-4);
+});
+
+Deno.test("each batch and each network's turn has dropout of its own, at each part's own rate", async () => {
+  for (const [dropout, encoderDropout] of [[0.3, 0], [0, 0.3]]) {
+    using run = await started({ arm: "equal-steps", dropout, encoderDropout });
+    const [first, second] = [await run.step(TOY_EXAMPLES, 0, 0), await run.step(TOY_EXAMPLES, 1, 0)];
+    assert.equal(new Set([first.source.loss, first.subnetwork.loss, second.source.loss]).size, 3);
+  }
+});
+
+Deno.test("an idea's term is a mean over the batch, whatever its parts", async () => {
+  for (const microBatchSize of [null, 2]) {
+    const config = resolveConfig({ preset: "smoke", arm: "plain", microBatchSize });
+    using networks = new Networks(model, "single"),
+      learner = new Learner(networks, config, { name: "seven", loss: () => tf.scalar(7) });
+    await networks.initialise(1);
+    const { source } = await trainStep(learner, TOY_EXAMPLES, 0, { encoder: 0, decoder: 0 }, {});
+    assertClose([source.loss - source.nll], [7], 1e-5);
+  }
+});
+
+Deno.test("a network has other dropout as the peer than as the learner", async () => {
+  using run = await started({ arm: "dropout-consistency" });
+  const { source, subnetwork } = await run.step(TOY_EXAMPLES, 0, 0);
+  assert.ok(Math.abs(source.kl / subnetwork.kl - 1) > 1e-3);
+});
+
+Deno.test("the sub-network is scored by itself wherever it is not the source", async () => {
+  for (const [arm, differ] of [["scr", true], ["without-pruning", true], ["equal-steps", false]]) {
+    using run = await started({ arm });
+    assert.equal(run.networks.differ, differ, arm);
+  }
+});
