@@ -60,7 +60,13 @@ Deno.test("a transformer's checkpoint needs no other file, and scores as its run
   const { train: problems, test } = await loadSplits(resolveConfig(SMOKE));
   await writeMiniatureEncoder(dir.at("encoder"), problems.map(({ text }) => text));
   const settings = { ...SMOKE, encoder: dir.at("encoder") }, out = dir.at("run");
-  await stopAt(settings, out, ({ done }) => done === 2);
+  const warnings = [];
+  await stopAt(
+    settings,
+    out,
+    ({ kind, message, done }) => (kind === "warning" && warnings.push(message), done === 2),
+  );
+  assert.match(warnings.join(), /learning rate 0.01, which is meant for training from scratch/);
   await Deno.remove(dir.at("encoder"), { recursive: true });
   const { record } = await train(settings, { out });
   await Deno.rename(dir.at("run", "checkpoint.safetensors"), dir.at("alone.safetensors"));

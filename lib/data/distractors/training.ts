@@ -5,7 +5,7 @@ import type { Language, Problem } from "../problem.ts";
 import { type Sentence, withSentence } from "./insert.ts";
 import { topicOf } from "./topic.ts";
 
-export const TRAINING_SENTENCES: Readonly<Record<Language, readonly Sentence[]>> = {
+const TRAINING_SENTENCES: Readonly<Record<Language, readonly Sentence[]>> = {
   zh: [
     "@坐#路公共汽车回家",
     "@住在#楼",

@@ -62,6 +62,10 @@ Deno.test("a file of predictions is read however it was saved", async () => {
     ]]);
   }
 
+  const numbered = write("numbered.csv", PROBLEMS.replace(/^p/gm, ""));
+  const floats = write("floats.csv", "id,answer\n1.0,7.0\n2.0,17.0\n3.0,0.0\n4.0,\n");
+  assert.equal((await compareRuns(floats, floats, { dataset: numbered })).first, 50);
+
   const warnings = [];
   const partial = await compareRuns(perfect, write("part.csv", "id,answer\np1,7\np9,1\n"), {
     dataset,

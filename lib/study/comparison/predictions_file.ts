@@ -75,7 +75,9 @@ export async function readAttempts(
   const attempts = new Map<string, Attempt>();
   const strangers: string[] = [];
   for (const row of ownRows(all, split, network)) {
-    const id = cellText(row.text);
+    const written = cellText(row.text);
+    // pandas writes a column of whole numbers as 1.0, 2.0 once it has a gap.
+    const id = byId.has(written) ? written : written.replace(/^(\d+)\.0+$/, "$1");
     const problem = byId.get(id);
     if (!problem) {
       if (id !== "") strangers.push(id);
