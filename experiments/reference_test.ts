@@ -6,11 +6,11 @@ import { readResults } from "../lib/study/results.ts";
 import { startBackend } from "../lib/tensor/backend.ts";
 import { openCheckpoint } from "../lib/store/checkpoint.ts";
 import { runName } from "../lib/config/identity.ts";
-import { REFERENCE_MODEL } from "./cli/paths.ts";
+import { SHIPPED_MODELS } from "./cli/paths.ts";
 import { Caller } from "./testdata/caller.ts";
 
-const REFERENCE = dirname(REFERENCE_MODEL);
-const SHIPPED = "cpu-c1ba8921bc17";
+const REFERENCE = dirname(SHIPPED_MODELS.zh);
+const SHIPPED = { zh: "cpu-c1ba8921bc17", en: "cpu-5d58e1487729" };
 const results = await readResults(REFERENCE, { onWarning: assert.fail });
 
 Deno.test("export rebuilds the committed tables exactly from the run records", async () => {
@@ -42,22 +42,27 @@ Deno.test("the reference runs come from the method's present revision", () => {
   }
 });
 
-Deno.test("the reference model is that of a committed run, and is small", async () => {
-  const path = join(REFERENCE_MODEL, "checkpoint.safetensors");
+Deno.test("the shipped models are those of committed runs, and are small", async () => {
   await startBackend();
-  using checkpoint = await openCheckpoint(path);
-  using _networks = checkpoint.trained.networks;
-  assert.equal(checkpoint.trained.name, SHIPPED);
-  assert.ok(results.some(({ record }) => record.name === SHIPPED));
-  assert.ok((await Deno.stat(path)).size < 15e6);
+  let bytes = 0;
+  for (const [language, folder] of Object.entries(SHIPPED_MODELS)) {
+    const path = join(folder, "checkpoint.safetensors");
+    using checkpoint = await openCheckpoint(path);
+    using _networks = checkpoint.trained.networks;
+    assert.equal(checkpoint.trained.name, SHIPPED[language]);
+    assert.ok(results.some(({ record }) => record.name === SHIPPED[language]));
+    bytes += (await Deno.stat(path)).size;
+  }
+  assert.ok(bytes < 25e6);
 });
 
-Deno.test("with no run of your own, solve answers Chinese and says how to get a model for English", async () => {
+Deno.test("with no run of your own, solve answers Chinese and English", async () => {
   using caller = new Caller();
-  const { source, agree } = await caller.json(["solve", "仓库里有大米480袋，运走了25%，还剩多少袋？"]);
-  assert.deepEqual([source.answer, agree], [360, true]);
-  await caller.refused(
-    ["solve", "Noor has 12 stamps and finds 5 more."],
-    /not know English.*quickstart.*--run/s,
-  );
+  const problems = [
+    "仓库里有大米480袋，运走了25%，还剩多少袋？",
+    "A box holds 12 pens. How many pens are in 5 boxes?",
+  ];
+  await Deno.writeTextFile(caller.path("both.txt"), problems.join("\n"));
+  const solved = await caller.json(["solve", "--file", "both.txt"]);
+  assert.deepEqual(solved.map(({ source, agree }) => [source.answer, agree]), [[360, true], [60, true]]);
 });

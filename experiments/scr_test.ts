@@ -75,10 +75,9 @@ Deno.test("through deno task, paths and the default results folder are the calle
   assert.equal((await other.json(["eval", "--run", folder])).problems, 3);
 });
 
-Deno.test("quickstart trains and solves, and solve then finds its model", async () => {
+Deno.test("quickstart trains and solves, and leaves its model under an easy name", async () => {
   using caller = new Caller();
   const problem = "Noor has 12 stamps and finds 5 more. How many has she now?";
-  await caller.refused(["solve", problem], /scr quickstart/);
   const { code, stdout, stderr } = await caller.run(["quickstart"], { env: { SCR_PRESET: "smoke" } });
   assert.equal(code, 0, stderr);
   assert.match(
@@ -87,7 +86,6 @@ Deno.test("quickstart trains and solves, and solve then finds its model", async 
   );
   assert.match(stderr, /loss \d.* KL \d.* problems\/s .* left/);
 
-  const solved = await caller.run(["solve", problem]);
-  assert.match(solved.stderr, /Using the quick start's/);
+  const solved = await caller.run(["solve", "--run", "results/quickstart", problem]);
   assert.match(solved.stdout, /^quantities +12; +5$.*^preset +smoke$/ms);
 });

@@ -48,7 +48,7 @@ export const solve: Command = withColumnFlags(
   ]),
 )
   .argument("[text...]", "the problem, in single quotes so that the shell leaves $ and * alone")
-  .option("--run <dir>", "a run's folder (default: the reference model, else the quick start's)", asPath)
+  .option("--run <dir>", "a run's folder (default: the kit's model for the problem's language)", asPath)
   .option("--file <file>", "many problems: one a line, or any file that the data command reads", asPath)
   .option("--top <k>", "show each network's k likeliest expressions", asCount, 1)
   .addOption(threadsFlag())

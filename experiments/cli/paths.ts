@@ -6,8 +6,11 @@ import { InputError } from "../../lib/support/errors.ts";
 /** The checkout or the installed package. */
 export const INSTALLATION: string = resolve(fileURLToPath(new URL("../../", import.meta.url)));
 
-/** The trained model that ships with the kit. */
-export const REFERENCE_MODEL: string = join(INSTALLATION, "results", "reference", "model");
+/** The trained models that ship with the kit, by language. */
+export const SHIPPED_MODELS = {
+  zh: join(INSTALLATION, "results", "reference", "model"),
+  en: join(INSTALLATION, "results", "reference", "model-en"),
+} as const;
 
 /** A link to the quick start's run, in the caller's folder. */
 export const QUICKSTART_MODEL: string = join("results", "quickstart");

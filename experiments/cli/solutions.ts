@@ -48,16 +48,9 @@ export async function solveEach(
   { problems, reading }: ProblemFile,
   top: number,
 ): Promise<({ id: string } & (Solved | Refused))[]> {
-  await models.first();
   const results = new Map<Problem, Solved | Refused>();
   const solvers = new Map<Problem, Solver>();
-  for (const problem of problems) {
-    try {
-      solvers.set(problem, await models.for(problem.text));
-    } catch (error) {
-      results.set(problem, refusal(problem, error));
-    }
-  }
+  for (const problem of problems) solvers.set(problem, await models.for(problem.text));
   for (const [solver, group] of Map.groupBy(solvers.keys(), (problem) => solvers.get(problem)!)) {
     const asOwn = group.map((problem) => asReadBy(solver.reading, problem, reading));
     (await solveGroup(solver, asOwn, top)).forEach((result, i) => results.set(group[i], result));

@@ -39,7 +39,7 @@ export function checkProblem(
       `The problem ${found}, and this model was trained on ${
         languages.map((l) => LANGUAGE_NAMES[l]).join(" and ")
       }. ` +
-        `Use a run that was trained on the problem's language: the quick start's knows Chinese and English.`,
+        `Use a run that was trained on the problem's language: the kit's own know Chinese and English.`,
     );
   }
 
