@@ -34,7 +34,7 @@ export function valueText(value: unknown, others: readonly unknown[]): string {
   if (value === null) return "none";
   if (typeof value !== "string") return JSON.stringify(value);
   const short = (path: unknown): unknown =>
-    typeof path === "string" && isAbsolute(path) ? basename(path) : path;
+    typeof path === "string" && (isAbsolute(path) || /^\.|\.[a-z]+$/.test(path)) ? basename(path) : path;
   return others.some((other) => other !== value && short(other) === short(value))
     ? value
     : String(short(value));

@@ -48,7 +48,9 @@ const [TITLE_WIDTH, SMALL_WIDTH] = [38, 50];
 
 /** The text as a label's lines, of at most `width` characters. */
 export function wrapped(text: string, width: number = SMALL_WIDTH): string[] {
-  return text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{1,${width}}`, "gu"))?.map(plotLabel) ?? [];
+  return text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$|(?<=\\w-))|\\S{1,${width}}`, "gu"))?.map(
+    plotLabel,
+  ) ?? [];
 }
 
 /** The title, the margins and the height of a plot whose drawing is `height` pixels high. */
