@@ -22,7 +22,7 @@ const LEFT_OUT = [
   /_test\.ts$|\/(testdata|__pycache__)$/,
   /^node_modules\/.*\.(map|[cm]?ts|md|flow)$/,
   // Of transformers.js, the kit loads one bundle, which needs no other package.
-  /^node_modules\/\.deno\/(onnx|sharp|protobufjs|@protobufjs|bare-|@types|fast-check|core-js)/,
+  /^node_modules\/\.deno\/(onnx|sharp|protobufjs|@protobufjs|bare-|@types|fast-check|playwright|core-js)/,
   /@xenova\/transformers\/(src|types|dist\/(?!transformers\.js$))/,
   // Builds for browsers.
   /@tensorflow\/tfjs[^/]*\/(src|tools|dist\/miniprogram|dist\/tf[^/]*(?<!\.node)\.js(\.html)?)$/,
