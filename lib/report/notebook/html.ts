@@ -54,7 +54,7 @@ export function grid(
 ): Rich {
   const line = (tag: string, cells: readonly (string | Rich)[]): Rich => {
     const style = (i: number): string =>
-      `text-align:${isNumeric(i) ? "right" : "left"};padding:4px;max-width:none${i === 0 ? WRAPS : ""}`;
+      `text-align:${isNumeric(i) ? "right" : "left"};padding:4px${i === 0 ? WRAPS : ""}`;
     const { html, text } = joined(cells.map((cell, i) => styled(tag, style(i), cell)), " | ");
     return { html: `<tr>${html}</tr>`, text };
   };
