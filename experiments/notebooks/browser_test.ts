@@ -158,11 +158,17 @@ Deno.test("in a browser", { ignore, sanitizeOps: false, sanitizeResources: false
     "a notebook's plots and tables are whole and readable, and a point tells its interval",
     async () => {
       await page.goto(at(`${here}/seen.ipynb`));
-      await page.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]').waitFor({
-        state: "attached",
-      });
-      await page.locator(".jp-Cell .cm-content").first().click();
-      await page.keyboard.press("Control+Enter");
+      await page.getByText("Deno | Idle").waitFor({ state: "attached" });
+      // JupyterLab passes over a cell that is run while it still connects to the kernel.
+      for (
+        let tries = 0;
+        tries < 20 && /\[ \]/.test(await page.locator(".jp-InputPrompt").first().textContent());
+        tries++
+      ) {
+        await page.locator(".jp-Cell .cm-content").first().click();
+        await page.keyboard.press("Control+Enter");
+        await page.waitForTimeout(1000);
+      }
       await page.locator(".jp-OutputArea-output", { hasText: "all shown" }).waitFor();
       await page.waitForFunction(() => document.querySelectorAll(".js-plotly-plot .gtitle").length === 5);
       assert.equal(await page.locator("body").getAttribute("data-jp-theme-light"), "false");

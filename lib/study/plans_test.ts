@@ -47,6 +47,6 @@ Deno.test("one seed of everything comes before the next", () => {
 
 Deno.test("a plan that cannot be made says why", () => {
   assert.throws(() => planAblation(tiny, ["plian"]), /Did you mean "plain"/);
-  assert.throws(() => planTables(tiny, [6]), /no Table 6/);
+  assert.throws(() => planTables(tiny, [7]), /no Table 7/);
   assert.throws(() => planCrossValidation({ ...tiny, dataset: "svamp" }), /svamp has no folds/);
 });

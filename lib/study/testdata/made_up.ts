@@ -82,12 +82,12 @@ export function madeUp(settings, options = {}) {
   return { folder: "", record, history, predictions, probes };
 }
 
-/** Writes the results into `out/runs`, as training would but with no checkpoints. */
+/** Writes the results into `out/runs`, as training would but with no checkpoints. Their records gain checksums. */
 export async function store(results, out) {
   for (const result of results) {
     const folder = join(out, "runs", result.record.name);
     await writeConfig(folder, result.record.config);
-    await writeResults({ ...result, folder }, result.predictions);
+    result.record = (await writeResults({ ...result, folder }, result.predictions)).record;
     await writeProbes(folder, result.probes);
   }
 }

@@ -22,7 +22,7 @@ export interface Installed {
   prebuilt: string | null;
 }
 
-const NEEDED = ["@mapbox/node-pre-gyp", "adm-zip", "https-proxy-agent", "reporter", "rimraf", "tar"];
+const NEEDED = ["@mapbox/node-pre-gyp", "adm-zip", "https-proxy-agent", "progress", "rimraf", "tar"];
 const RUN = [
   "run",
   "--allow-all",
