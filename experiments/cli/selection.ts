@@ -111,8 +111,8 @@ export async function select(choice: Choice, trained: TrainingData): Promise<Sel
     const source = dataset === "ape210k" && !isOwn && ["test", "filtered"].includes(split)
       ? "ape210k-valid"
       : dataset;
-    const holdOutValidation = isOwn ? config.holdOutValidation : true;
-    data = await loadAsStored({ dataset: source, fold, holdOutValidation, columns }, REPORT, isStored);
+    const own = isOwn && { holdOutValidation: config.holdOutValidation, dropOverlap: config.dropOverlap };
+    data = await loadAsStored({ dataset: source, fold, columns, ...own }, REPORT, isStored);
   }
   if (isOwn && fold === config.fold && trained.fingerprint && data.fingerprint !== trained.fingerprint) {
     warn(`${dataset} has changed since the run, so this split may hold problems that the run trained on.`);

@@ -31,6 +31,8 @@ export interface Config {
   fold: number | null;
   /** False trains on the validation problems too, as the paper does, and reports no validation score. */
   holdOutValidation: boolean;
+  /** Leave out the training problems that are also among the validation or test problems. */
+  dropOverlap: boolean;
   /** A file's columns, where their names are not among the common ones. */
   columns: { id?: string; text?: string; equation?: string; answer?: string };
   /** Train on a seeded sample of this many problems. */
@@ -137,6 +139,7 @@ export const configSchema = z.strictObject({
   test: textOrNull,
   fold: z.int().min(0).max(4).nullable(),
   holdOutValidation: z.boolean(),
+  dropOverlap: z.boolean(),
   columns: z.strictObject({ id: column, text: column, equation: column, answer: column }),
   limit: z.int().min(1).nullable(),
   evalLimit: z.int().min(1).nullable(),

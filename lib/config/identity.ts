@@ -33,6 +33,7 @@ export const LATER_SETTINGS: Partial<Config> = {
   extraDatasets: [],
   validation: null,
   test: null,
+  dropOverlap: false,
   distractors: 0,
   initFrom: null,
   initWeights: null,

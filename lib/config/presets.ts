@@ -12,6 +12,7 @@ const cpu: Config = {
   test: null,
   fold: null,
   holdOutValidation: true,
+  dropOverlap: false,
   columns: {},
   limit: null,
   evalLimit: null,

@@ -11,6 +11,7 @@ import { languagesOf } from "./language.ts";
 import { BENCHMARKS } from "./named/benchmarks.ts";
 import { type Member, mixtureOf } from "./mixture.ts";
 import { hasFilesOf } from "./named/sources.ts";
+import { fingerprintsOf, splitByOverlap } from "./overlap.ts";
 import type { Callbacks, Dataset, Problem, ReadingVersion } from "./problem.ts";
 import { fingerprintOf, FOLDS, type Origin, type Parts, settleValidation } from "./splits.ts";
 
@@ -31,6 +32,8 @@ export interface DatasetChoice {
   readonly fold?: number | null;
   /** False trains on the validation problems too. */
   readonly holdOutValidation?: boolean;
+  /** True leaves out the training problems that are also among the validation or test problems. */
+  readonly dropOverlap?: boolean;
   readonly columns?: Columns;
   /** How a file is read. By default in the present way. The named datasets have only one. */
   readonly readingVersion?: ReadingVersion;
@@ -104,6 +107,18 @@ async function loadOwnSplit(
   return (await readFile(dataset, { ...callbacks, columns })).problems;
 }
 
+/** The training problems that are neither validated nor tested on. */
+function withoutOverlap({ name, train, validation, test }: Member, { onStatus }: Callbacks): Problem[] {
+  const { seen, unseen } = splitByOverlap(train, fingerprintsOf([...validation, ...test]));
+  if (seen.length > 0 && unseen.length === 0) {
+    throw new InputError(
+      `Every training problem of ${name} is also a validation or test problem, so dropOverlap leaves none.`,
+    );
+  }
+  onStatus?.(`Training problems left out for being validation or test problems too: ${seen.length}`);
+  return unseen;
+}
+
 /** Whether the choice is more than one dataset with its own splits. */
 export function isMixture({ extraDatasets = [], validation, test }: DatasetChoice): boolean {
   return extraDatasets.length > 0 || Boolean(validation || test);
@@ -142,9 +157,9 @@ export async function loadDataset(choice: DatasetChoice, callbacks: Callbacks = 
     validation: await loadOwnSplit("validation", choice, quiet),
     test: await loadOwnSplit("test", choice, quiet),
   };
-  const { name, reading, train, validation, test, extraTests } = isMixture(choice)
-    ? mixtureOf(members, own, choice)
-    : members[0];
+  const whole = isMixture(choice) ? mixtureOf(members, own, choice) : members[0];
+  const { name, reading, validation, test, extraTests } = whole;
+  const train = choice.dropOverlap ? withoutOverlap(whole, quiet) : whole.train;
   return {
     name,
     languages: languagesOf(train.length > 0 ? train : test),

@@ -48,6 +48,22 @@ Deno.test("a file keeps its own split", async () => {
   await assert.rejects(load([...marked, { text: "1", split: "tset" }]), /id 5: the split is "tset"/);
 });
 
+Deno.test("dropOverlap leaves out the training problems that are validated or tested on", async () => {
+  const row = (id, split, text) => ({ id, split, text, equation: "7+1" });
+  const file = [
+    row("a", "train", "What is 7 plus 1?"),
+    row("b", "train", "Add 7 and 1."),
+    row("c", "train", "What is 1 plus 7?"),
+    row("d", "validation", "ADD 7 AND 1"),
+    row("e", "test", "what is 7 plus 1 ?"),
+  ];
+  const [whole, dropped] = [await load(file), await load(file, { dropOverlap: true })];
+  assert.deepEqual(ids(whole.train), ["a", "b", "c"]);
+  assert.deepEqual([dropped.train, dropped.validation, dropped.test].map(ids), [["c"], ["d"], ["e"]]);
+  assert.notEqual(dropped.fingerprint, whole.fingerprint);
+  await assert.rejects(load(file.filter(({ id }) => id !== "c"), { dropOverlap: true }), /leaves none/);
+});
+
 Deno.test("other columns become tags, and leave the fingerprint alone", async () => {
   const tagged = await load(rows(10).map((row) => ({ ...row, Grade: 2, note: "", steps: [1, 2] })));
   assert.deepEqual(tagged.test[0].tags, { Grade: "2" });

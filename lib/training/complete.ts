@@ -44,11 +44,12 @@ async function withParent(settings: Settings): Promise<Settings> {
         `and a warm start keeps its model. Leave ${clash} out.`,
     );
   }
-  const { dataset, extraDatasets, validation, test, columns, fold, ranker, normaliseEquations } = parent;
+  const { dataset, extraDatasets, validation, test, dropOverlap, columns, fold } = parent;
+  const data = { dataset, extraDatasets, validation, test, dropOverlap, columns, fold };
   return {
-    ranker,
-    normaliseEquations,
-    ...settings.dataset === undefined && { dataset, extraDatasets, validation, test, columns, fold },
+    ranker: parent.ranker,
+    normaliseEquations: parent.normaliseEquations,
+    ...settings.dataset === undefined && data,
     ...settings,
     ...Object.fromEntries(MODEL_SETTINGS.map((key) => [key, parent[key]])),
     preset,

@@ -95,6 +95,7 @@ async function dataOf(
         c.columns,
         c.fold,
         c.holdOutValidation,
+        c.dropOverlap,
         c.limit,
       ]),
   );
