@@ -38,6 +38,8 @@ PRELUDE = """{
 
 # Run All sends its cells in a burst, of which some may still be on their way when the first fails.
 BURST_MILLISECONDS = 200
+# Deno may send a cell's value just after it says that it is idle, when a client has stopped listening.
+LATE_SECONDS = 0.05
 GRACE_SECONDS = 2
 ADVICE = "The cell stops when it next trains or predicts. To end it before then, restart the kernel.\n"
 CHANNELS = ("shell", "control", "stdin", "iopub")
@@ -133,6 +135,9 @@ class Relay:
         return {"ename": name, "evalue": text, "traceback": f"{name}: {text}".splitlines()}
 
     def end_cell(self) -> None:
+        deadline = time.monotonic() + LATE_SECONDS
+        while (left := deadline - time.monotonic()) > 0 and self.back["iopub"].poll(1000 * left):
+            self.receive(self.back["iopub"], self.from_deno, "iopub")
         cell, reply = self.running, self.ending["shell"]
         has_failed = reply["content"]["status"] == "error"
         if has_failed and not self.has_told:

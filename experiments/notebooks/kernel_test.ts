@@ -32,6 +32,7 @@ Deno.test("in a real kernel", { ignore }, async (t) => {
   const results = JSON.stringify(folder.path());
   const training =
     `var run = await kit.show.training({ preset: "smoke", limit: 320, epochs: 12 }, { results: ${results} });`;
+  const values = [...Array(60).keys()];
   const seen = await drive({
     start: { cells: ['import * as kit from "../lib/mod.ts"; const kept = 41;'] },
     syntax: { cells: ["const a = 1;\nconst b = (3 + ;", "console.log('later')"] },
@@ -39,6 +40,8 @@ Deno.test("in a real kernel", { ignore }, async (t) => {
     loop: { cells: ["console.log('going'); while (true);"], stopAt: "going" },
     stopped: { cells: [training, "console.log('later')"], stopAt: "Epoch \\d+, batch" },
     after: { cells: ["kept + 1", training, "run.history.length"] },
+    // Deno itself is late with about one value in 25.
+    ...Object.fromEntries(values.map((value) => [`value ${value}`, { cells: ["await 0;", `${value}`] }])),
     slips: {
       cells: [
         "var solver = await kit.loadSolver(run);",
@@ -75,6 +78,9 @@ Deno.test("in a real kernel", { ignore }, async (t) => {
     assert.match(textOf(seen.stopped[0]), /Interrupted.*is saved/);
     assert.deepEqual([textOf(seen.after[0]), textOf(seen.after[2])], ["42", "12"]);
     assert.doesNotMatch(textOf(seen.after[1]), /batch 1 of/);
+  });
+  await t.step("a cell's value comes before the cell ends", () => {
+    assert.deepEqual(values.map((value) => textOf(seen[`value ${value}`][1])), values.map(String));
   });
   await t.step("a slip works, or says what the call takes", () => {
     assert.equal(statuses("slips"), "ok ok ok error");
