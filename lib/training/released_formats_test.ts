@@ -55,7 +55,7 @@ Deno.test("version 2: a sweep's finished run opens whole, and a stopped one resu
   const [{ record, history, probes, folder }] = await readResults(dir.at("runs"));
   const { checksum: _, ...written } = JSON.parse(Deno.readTextFileSync(`${folder}/record.json`));
   assert.deepEqual([record, points[0].runs, probes.splits.test.length], [
-    written,
+    { ...written, config: { ...written.config, dropOverlap: false } },
     [record.name],
     record.scores.test.problems,
   ]);
