@@ -10,7 +10,7 @@ import { SHIPPED_MODELS } from "./cli/paths.ts";
 import { Caller } from "./testdata/caller.ts";
 
 const REFERENCE = dirname(SHIPPED_MODELS.zh);
-const SHIPPED = { zh: "cpu-c1ba8921bc17", en: "cpu-5d58e1487729" };
+const SHIPPED = { zh: "cpu-5b66e63cf1c3", en: "cpu-5d58e1487729" };
 const results = await readResults(REFERENCE, { onWarning: assert.fail });
 
 Deno.test("export rebuilds the committed tables exactly from the run records", async () => {
