@@ -4,7 +4,7 @@ import type { Study } from "../study/studies.ts";
 import { divergedSeeds, type Measure } from "./measure.ts";
 import { cellOf, rounded, scoreOf } from "./score.ts";
 import type { Block, Cell, ComparisonRow } from "./types.ts";
-import { capitalised, count, studyNote, studyTitle } from "./words.ts";
+import { capitalised, count, overlapNotes, studyNote, studyTitle } from "./words.ts";
 
 export function verdictOf({ value, p, seeds }: Pick<Difference, "value" | "p" | "seeds">): string {
   if (p >= 0.05) return "Within noise";
@@ -70,7 +70,7 @@ export function measuredBlock(study: Study, layout: Layout): Block[] {
   return [{
     origin: "measured",
     heading: capitalised(studyTitle(study)),
-    notes: [studyNote(study), ...notes],
+    notes: [studyNote(study), ...overlapNotes(study), ...notes],
     columns: [{ text: corner }, ...columns.map(({ heading }) => heading)],
     rows: rows.map(({ name, scores }) => [
       typeof name === "string" ? { text: name } : name,

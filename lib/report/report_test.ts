@@ -22,6 +22,21 @@ async function tableOf(name, results) {
 
 const SUB = "SCR, sub-network";
 
+Deno.test("a table warns where over 5% of a split was trained on", async () => {
+  async function warnings(shares) {
+    const results = shares.map((share, i) => {
+      const result = madeUp({ seed: i + 1 }, upTo(50));
+      result.record.scores.test.overlap = { share };
+      return result;
+    });
+    return (await tableOf("table2", results)).blocks[0].notes.filter((note) => note.includes("trained on"));
+  }
+  assert.deepEqual(await warnings([0.05, null]), []);
+  assert.deepEqual(await warnings([0.02, 0.125]), [
+    "Up to 12.5% of the test problems were trained on, so their scores may be too high.",
+  ]);
+});
+
 Deno.test("a score is the mean over seeds, with their spread, and a missing one says not run", async () => {
   const { score, blocks } = await tableOf(
     "table2",

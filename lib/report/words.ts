@@ -2,6 +2,7 @@
 import type { Study } from "../study/studies.ts";
 import type { ArmName } from "../config/arms.ts";
 import type { Config } from "../config/config.ts";
+import { MAX_OVERLAP } from "../data/overlap.ts";
 import type { NetworkName } from "../method/networks.ts";
 import { isFromScratch } from "../model/kinds.ts";
 
@@ -87,4 +88,17 @@ export function studyNote({ base, changes, dataset, results }: Study): string {
   if (base.preset === "smoke") return `${what} This size is for testing the kit: its scores mean nothing.`;
   const kin = base.preset === "gts" ? " Its published counterpart is GTS." : "";
   return `${what} This is not the paper's set-up, so it is no reproduction of the paper's SCR scores.${kin}`;
+}
+
+/** A warning for each split that the study's runs partly trained on, with the largest share among them. */
+export function overlapNotes({ results }: Study): string[] {
+  const scored = results.flatMap(({ record }) => Object.entries(record.scores));
+  return [...Map.groupBy(scored, ([split]) => split)].flatMap(([split, runs]) => {
+    const share = Math.max(...runs.map(([, { overlap }]) => overlap?.share ?? 0));
+    return share > MAX_OVERLAP
+      ? `Up to ${
+        points(100 * share)
+      }% of the ${split} problems were trained on, so their scores may be too high.`
+      : [];
+  });
 }
