@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { buildReport } from "../lib/report/report.ts";
 import { readResults } from "../lib/study/results.ts";
 import { startBackend } from "../lib/tensor/backend.ts";
 import { openCheckpoint } from "../lib/store/checkpoint.ts";
@@ -23,6 +24,15 @@ Deno.test("export rebuilds the committed tables exactly from the run records", a
     const [rebuilt, committed] = [caller.path("again"), REFERENCE].map((folder) => join(folder, name));
     assert.equal(await Deno.readTextFile(rebuilt), await Deno.readTextFile(committed), name);
   }
+});
+
+// A plot's number follows its study's place in the report, which a new record can change.
+Deno.test("the manual shows the curves of the 40-epoch runs", async () => {
+  const manual = await Deno.readTextFile(new URL("../docs/results.md", import.meta.url));
+  const [, shown] = manual.match(/over 40 epochs\]\(.*\/(curves.*)\.png\)/);
+  const { figures } = await buildReport(results);
+  const { data } = figures.find(({ name }) => name === shown);
+  assert.deepEqual(new Set(data.filter(({ x }) => x.length > 0).map(({ x }) => x.length)), new Set([40]));
 });
 
 Deno.test("a plan takes copies of the reference records as finished runs", async () => {
