@@ -59,6 +59,7 @@ function fusedTrials(isThorough: boolean): [string, Trial][] {
   return [
     ...trialsOf(opCases(37, [5, 34, 1])),
     ...trialsOf({ "gru": wide["gru"], "gru, reversed": wide["gru, reversed"] }, ", wide"),
+    ...trialsOf({ selfAttention: wide["selfAttention"] }, ", four entries to a load"),
     ...isThorough ? trialsOf(opCases(1, [1]), ", smallest") : [],
     ...isThorough ? trialsOf(opCases(160, [48, 70, 9, 33]), ", large") : [],
     ...isThorough ? trialsOf(opCases(320, [12, 7]), ", wider than a block") : [],

@@ -3,9 +3,20 @@
 // mask is drawn only once.
 #include "common.cuh"
 
-INLINE float dot(const float* a, const float* b, int length) {
+struct alignas(16) Four { float entries[4]; };
+
+// Of two heads' parts of rows. Each lane reads a row of its own, so a warp pays for every load 32 times over, however
+// narrow it is. Where the size allows, and so aligns the parts, a load takes four entries.
+INLINE float dot(const float* a, const float* b, int size) {
   float sum = 0;
-  for (int i = 0; i < length; i++) sum += a[i] * b[i];
+  if (size % 4 != 0) {
+    for (int i = 0; i < size; i++) sum += a[i] * b[i];
+    return sum;
+  }
+  for (int i = 0; i < size / 4; i++) {
+    const Four x = reinterpret_cast<const Four*>(a)[i], y = reinterpret_cast<const Four*>(b)[i];
+    for (int k = 0; k < 4; k++) sum += x.entries[k] * y.entries[k];
+  }
   return sum;
 }
 
