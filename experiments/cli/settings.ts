@@ -26,7 +26,7 @@ export interface SettingFlags extends ColumnFlags, Omit<Settings, "dataset" | "i
 const FLAGS: readonly [flag: string, help: string, parse?: (text: string) => number | string][] = [
   [
     "--preset <name>",
-    "smoke, tiny, cpu, gts, graph2tree, deductive, math-en, small-bert, gpu or paper (default: SCR_PRESET, else cpu)",
+    "smoke, tiny, cpu, gts, graph2tree, deductive, math-en, small-bert or paper (default: SCR_PRESET, else cpu)",
   ],
   ["--validation <file>", "validate on these problems, in place of the dataset's own", asPath],
   ["--test <file>", "test on these problems, in place of the dataset's own", asPath],

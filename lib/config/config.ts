@@ -11,7 +11,6 @@ export const PRESET_NAMES = [
   "deductive",
   "math-en",
   "small-bert",
-  "gpu",
   "paper",
 ] as const;
 export type PresetName = typeof PRESET_NAMES[number];

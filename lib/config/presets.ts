@@ -177,21 +177,6 @@ const smallBert: Config = {
   schedule: "linear",
 };
 
-/** All twelve layers, in large batches that keep a card busy. */
-const gpu: Config = {
-  ...smallBert,
-  preset: "gpu",
-  encoderLayers: null,
-  hiddenSize: 512,
-  operatorSize: 128,
-  dropout: 0.3,
-  epochs: 30,
-  batchSize: 64,
-  learningRate: 1e-3,
-  encoderLearningRate: 1e-4,
-  weightDecay: 0.01,
-};
-
 export const PRESETS: Readonly<Record<PresetName, Readonly<Config>>> = {
   smoke,
   tiny,
@@ -201,7 +186,6 @@ export const PRESETS: Readonly<Record<PresetName, Readonly<Config>>> = {
   deductive,
   "math-en": mathEn,
   "small-bert": smallBert,
-  gpu,
   paper,
 };
 
