@@ -25,7 +25,10 @@ type Result = Omit<Difference, "seeds" | "scores">;
 /** With fewer problems in a group, a t-test would mistake a lack of variation for certainty. */
 const FEWEST_PROBLEMS = 10;
 
-const around = (centre: number, half: number): [number, number] => [centre - half, centre + half];
+/** A difference of two scores lies within ±100 points, and a sum of `terms` differences within that many times as much. */
+function around(centre: number, half: number, terms = 1): [number, number] {
+  return [Math.max(centre - half, -100 * terms), Math.min(centre + half, 100 * terms)];
+}
 
 /** One seed, and the same problems on both sides. The interval is Agresti and Min's. */
 function mcNemar([[first], [second]]: Grids): Result {
@@ -66,7 +69,7 @@ function tTest(pairs: readonly Grids[]): Result {
   const error = Math.max(Math.sqrt(variance), 1 / pairs[0][0][0].length);
   return {
     value: 100 * mean,
-    interval: around(100 * mean, 100 * t95(freedom) * error),
+    interval: around(100 * mean, 100 * t95(freedom) * error, pairs.length),
     p: Math.abs(mean) < 1e-12 ? 1 : tTestP(mean / error, freedom),
     test: pairs[0][0].length === 1 ? "t over problems" : "t over problems and seeds",
   };

@@ -93,3 +93,15 @@ Deno.test("equal methods are seldom told apart, however much their seeds differ"
     assert.equal(oneSeed / trials > 0.2, seedNoise > 0);
   }
 });
+
+Deno.test("no interval of a difference passes ±100 points", () => {
+  const sample = (seeds, problems, isRight) =>
+    new Map(
+      seeds.map((seed) => [seed, new Map(Array.from({ length: problems }, (_, i) => [`${i}`, isRight]))]),
+    );
+  for (const [seeds, problems] of [[[1], 1], [[1], 4], [[1], 100], [[1, 2], 10]]) {
+    const [right, wrong] = [true, false].map((isRight) => sample(seeds, problems, isRight));
+    assert.equal(compare([right, wrong]).interval[1], 100);
+    assert.equal(compare([wrong, right]).interval[0], -100);
+  }
+});
