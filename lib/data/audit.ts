@@ -83,13 +83,14 @@ export interface ExportRow {
   readonly quantities: { readonly text: string; readonly value: number; readonly start?: number }[];
   readonly expression: string | null;
   readonly answer: number | null;
+  readonly roundedAnswer?: number;
   readonly rejection?: string;
   readonly unsupported?: string;
   readonly tags?: Problem["tags"];
 }
 
 export function exportRow(problem: Problem): ExportRow {
-  const { id, text, quantities, expression, answer, rejection, unsupported, tags } = problem;
+  const { id, text, quantities, expression, answer, roundedAnswer, rejection, unsupported, tags } = problem;
   return {
     id,
     text,
@@ -99,6 +100,7 @@ export function exportRow(problem: Problem): ExportRow {
     }),
     expression: expression === null ? null : printExpression(expression),
     answer,
+    ...roundedAnswer !== undefined && { roundedAnswer },
     ...rejection !== null && { rejection },
     ...unsupported && { unsupported },
     ...tags && { tags },

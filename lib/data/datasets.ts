@@ -99,12 +99,12 @@ async function loadParts(dataset: string, choice: DatasetChoice, callbacks: Call
 /** The problems that the choice's `validation` or `test` names, if it does. */
 async function loadOwnSplit(
   split: "validation" | "test",
-  { [split]: dataset, columns }: DatasetChoice,
+  { [split]: dataset, columns, readingVersion: version }: DatasetChoice,
   callbacks: Callbacks,
 ): Promise<readonly Problem[] | undefined> {
   if (!dataset) return undefined;
   if (ORIGINS.has(dataset)) return (await loadParts(dataset, { dataset }, callbacks))[split];
-  return (await readFile(dataset, { ...callbacks, columns })).problems;
+  return (await readFile(dataset, { ...callbacks, columns, version })).problems;
 }
 
 /** The training problems that are neither validated nor tested on. */

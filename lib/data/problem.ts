@@ -1,3 +1,4 @@
+import { sameAnswer } from "../expression/compare.ts";
 import type { Expression } from "../expression/tree.ts";
 
 /** A number in a problem's text. `text.slice(start, end)` is how it is written there. */
@@ -22,6 +23,8 @@ export interface Problem extends Statement {
   readonly expression: Expression | null;
   /** The value to score against: the gold expression's, else the stated answer, else null. */
   readonly answer: number | null;
+  /** The stated answer, where it is a rounding of `answer`. It is right too. The named datasets have none. */
+  readonly roundedAnswer?: number;
   /** Why the record is rejected, or null if it is sound. */
   readonly rejection: string | null;
   /** Why a sound record's solution is no expression: it is a system of equations, say. Absent otherwise. */
@@ -30,6 +33,14 @@ export interface Problem extends Statement {
   readonly tags?: Readonly<Record<string, string>>;
   /** What in the text may have been misread. Absent if nothing. */
   readonly warnings?: readonly string[];
+}
+
+/** Whether a value is the problem's answer, exact or as its file rounds it. */
+export function isRightAnswer(
+  value: number | null,
+  { answer, roundedAnswer }: Pick<Problem, "answer" | "roundedAnswer">,
+): boolean {
+  return sameAnswer(value, answer) || sameAnswer(value, roundedAnswer ?? null);
 }
 
 export type Language = "zh" | "en";
@@ -57,5 +68,5 @@ export interface Callbacks {
   readonly onWarning?: (message: string) => void;
 }
 
-/** How a file is read. Version 2 is the present one, and 1 is kept for the runs that were started with it. */
-export type ReadingVersion = 1 | 2;
+/** How a file is read. Version 3 is the present one, and the others are kept for the runs that were started with them. */
+export type ReadingVersion = 1 | 2 | 3;

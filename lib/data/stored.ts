@@ -1,6 +1,6 @@
 /** A stored run's dataset, read by the rules that the run was started with. */
 import { InputError } from "../support/errors.ts";
-import { DATASET_NAMES, type DatasetChoice, isMixture, loadDataset } from "./datasets.ts";
+import { DATASET_NAMES, type DatasetChoice, loadDataset } from "./datasets.ts";
 import type { Callbacks, Dataset } from "./problem.ts";
 
 /** Whether a stored run was made from the dataset with this fingerprint. */
@@ -15,21 +15,26 @@ async function unlessRefused(loading: Promise<Dataset>): Promise<Dataset | null>
   }
 }
 
-/** The dataset as it is read today, unless only the first version of the reading gives a stored run's. */
+/** The dataset as it is read today, unless only an earlier version of the reading gives a stored run's. */
 export async function loadAsStored(
   choice: DatasetChoice,
   callbacks: Callbacks,
   isStored?: IsStored,
 ): Promise<Dataset> {
   const loading = loadDataset(choice, callbacks);
-  if (!isStored || DATASET_NAMES.includes(choice.dataset) || isMixture(choice)) return await loading;
+  const files = [choice.dataset, ...choice.extraDatasets ?? [], choice.validation, choice.test]
+    .filter((name) => name && !DATASET_NAMES.includes(name));
+  if (!isStored || files.length === 0) return await loading;
   const present = await unlessRefused(loading);
   if (present && await isStored(present.fingerprint)) return present;
-  const first = await unlessRefused(loadDataset({ ...choice, readingVersion: 1 }));
-  if (!first || !await isStored(first.fingerprint)) return await loading;
-  callbacks.onWarning?.(
-    `The run was started when ${choice.dataset} was read by earlier rules, and keeps them. ` +
-      `For today's, train into another folder.`,
-  );
-  return first;
+  for (const readingVersion of [2, 1] as const) {
+    const earlier = await unlessRefused(loadDataset({ ...choice, readingVersion }));
+    if (!earlier || !await isStored(earlier.fingerprint)) continue;
+    callbacks.onWarning?.(
+      `The run was started when ${files.join(" or ")} was read by earlier rules, and keeps them. ` +
+        `For today's, train into another folder.`,
+    );
+    return earlier;
+  }
+  return await loading;
 }

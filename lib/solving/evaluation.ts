@@ -1,6 +1,6 @@
 /** Scores. A problem counts in the denominator whether or not the model could have solved it. */
-import type { Problem } from "../data/problem.ts";
-import { sameAnswer, sameExpression } from "../expression/compare.ts";
+import { isRightAnswer, type Problem } from "../data/problem.ts";
+import { sameExpression } from "../expression/compare.ts";
 import { evaluateExpression } from "../expression/evaluate.ts";
 import { printExpression } from "../expression/print.ts";
 import type { Expression } from "../expression/tree.ts";
@@ -26,7 +26,7 @@ export function judge(problem: Problem, network: NetworkName, expression: Expres
     network,
     expression: expression === null ? "" : printExpression(expression),
     answer,
-    correct: sameAnswer(answer, problem.answer),
+    correct: isRightAnswer(answer, problem),
     sameEquation: gold !== null && expression !== null && sameExpression(expression, gold),
   };
 }

@@ -1,7 +1,7 @@
 /** The expressions that a ranker learns from: the model's own beam, and near misses of the gold one. */
 import type { Config } from "../config/config.ts";
-import type { Problem } from "../data/problem.ts";
-import { sameAnswer, sizeOf } from "../expression/compare.ts";
+import { isRightAnswer, type Problem } from "../data/problem.ts";
+import { sizeOf } from "../expression/compare.ts";
 import { evaluateExpression } from "../expression/evaluate.ts";
 import { perturbExpression } from "../expression/perturb.ts";
 import type { Expression } from "../expression/tree.ts";
@@ -32,7 +32,7 @@ export function bankOf(model: Model, problem: Problem, beam: readonly Decoded[],
 
   function add(symbols: readonly number[]): void {
     const value = evaluateExpression(decoder.expression(symbols, problem, constants));
-    bank.set(String(symbols), { symbols, isRight: sameAnswer(value, problem.answer) });
+    bank.set(String(symbols), { symbols, isRight: isRightAnswer(value, problem) });
   }
   function addExpression(expression: Expression): void {
     const target = decoder.target({ ...problem, expression }, constants);

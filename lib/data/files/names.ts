@@ -23,6 +23,7 @@ const FIRST_NAMES = {
   segmented: [["segmentedtext"]],
   numbers: [["numbers"]],
   quantities: [["quantities"]],
+  roundedAnswer: [["roundedanswer"]],
   rejection: [["rejection"]],
   unsupported: [["unsupported"]],
   tags: [["tags"]],

@@ -8,7 +8,7 @@ import { InputError } from "../../support/errors.ts";
 import type { Problem, Quantity } from "../problem.ts";
 
 /** What a record says of its problem's solution. */
-export type Label = Pick<Problem, "expression" | "answer" | "rejection" | "unsupported">;
+export type Label = Pick<Problem, "expression" | "answer" | "roundedAnswer" | "rejection" | "unsupported">;
 
 /** In Math23k and Ape210k, `(3/5)` or `1(5/6)` is one number only where the text holds that same fraction. */
 export function asWritten(quantities: readonly Quantity[]): ParseOptions {

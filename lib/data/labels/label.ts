@@ -1,4 +1,5 @@
 /** A record's solution, in whatever notation, checked against its stated answer. */
+import { sameAnswer } from "../../expression/compare.ts";
 import { evaluateExpression } from "../../expression/evaluate.ts";
 import { MAX_EXPRESSION_LENGTH } from "../../expression/lexer.ts";
 import type { ParseOptions } from "../../expression/parse.ts";
@@ -44,10 +45,12 @@ function unsolved(answer: number | null, fault: InputError): Label {
 function checked({ expression, claims }: Working, { statement, stated, slack }: Context): Label {
   const value = evaluateExpression(expression);
   const missed = claims.filter((claim) => value === null || !comesTo(value, claimedFigure(claim), slack));
-  const agrees = value !== null && stated?.figures.some((figure) => comesTo(value, figure, slack));
-  if (stated && !agrees) missed.unshift(stated.value ?? stated.figures[0].value);
+  const agreeing = stated?.figures.find((figure) => value !== null && comesTo(value, figure, slack));
+  if (stated && !agreeing) missed.unshift(stated.value ?? stated.figures[0].value);
   const label = checkedLabel(matched(expression, statement.quantities), missed);
-  return label.rejection === null || !stated ? label : { ...label, answer: stated.value };
+  if (label.rejection !== null) return stated ? { ...label, answer: stated.value } : label;
+  const written = agreeing?.value ?? claims.at(-1);
+  return written === undefined || sameAnswer(written, value) ? label : { ...label, roundedAnswer: written };
 }
 
 function equationLabel({ equation, numbers }: Solution, context: Context): Label {

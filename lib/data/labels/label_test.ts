@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { evaluateExpression } from "../../expression/evaluate.ts";
 import { printExpression } from "../../expression/print.ts";
+import { judge } from "../../solving/evaluation.ts";
 import type { Row } from "../files/columns.ts";
 import { problemOf } from "../records/record.ts";
 
@@ -151,6 +152,20 @@ Deno.test("an answer may be rounded or in words, but not wrong", () =>
     ["5 and 12", "5*12", "There are 12 pens in each of 5 boxes, so 61.", /stated answer is 61/],
     ["5 and 12", "", "3 hours 20 minutes", /several numbers/],
   ]));
+
+Deno.test("a rounded answer and its equation's value are both right, and nothing between them is", () => {
+  const cases = [["10/3", "3.33", 3.33], ["10/3=3.3", "", 3.3], ["10/3", "333%", 3.33], ["10/3", "10/3"]];
+  for (const [equation, answer, rounded] of cases) {
+    assert.equal(
+      read({ text: "10 and 3", equation, answer }).roundedAnswer,
+      rounded,
+      `${equation} | ${answer}`,
+    );
+  }
+  const problem = read({ text: "10 and 3", equation: "10/3", answer: 3.33 });
+  const marks = [10 / 3, 3.33, 3.332, 3.3].map((value) => judge(problem, "source", value).correct);
+  assert.deepEqual(marks, [true, true, false, false]);
+});
 
 Deno.test("an answer in accounting's form is negative, unless its equation says otherwise", () => {
   const answers = ["(5)", "($1,250.50)", "$(5)", "5-", "(12%)", "(3/4)"].map((answer) =>

@@ -27,7 +27,12 @@ export function exportedReading(row: Row, text: string): Reading | null {
   );
   return {
     statement,
-    label: { ...label, rejection: rejection || label.rejection, ...unsupported && { unsupported } },
+    label: {
+      ...label,
+      ...typeof row.roundedAnswer === "number" && { roundedAnswer: row.roundedAnswer },
+      rejection: rejection || label.rejection,
+      ...unsupported && { unsupported },
+    },
     reading: LISTED_READING,
   };
 }

@@ -112,6 +112,7 @@ export function problemOf(
     quantities,
     expression: text === "" ? null : label.expression,
     answer: label.answer,
+    ...label.roundedAnswer !== undefined && { roundedAnswer: label.roundedAnswer },
     rejection: text === "" ? "The record has no text." : label.rejection,
     ...label.unsupported && text !== "" && { unsupported: label.unsupported },
     ...tags && { tags },
