@@ -7,6 +7,10 @@ import { startTensorFlow } from "./backends/tensorflow/start.ts";
 import { cudaOverride, wantsCuda } from "./setup/machine.ts";
 import type { Reporter } from "./setup/reporter.ts";
 
+/** How large matrix products are taken: exactly, in a card's TF32, or in a processor's 16-bit integers. */
+export const PRECISIONS = ["float32", "tf32", "int16"] as const;
+export type Precision = typeof PRECISIONS[number];
+
 /** An NVIDIA card, as the `cuda` backend uses it. */
 export interface Card {
   name: string;
@@ -24,6 +28,7 @@ export interface Backend {
   card: Card | null;
   /** Whether the kit's fused kernels are loaded. */
   kernels: boolean;
+  precision: Precision;
   threads: number;
   /** Where libtensorflow came from and its version, if known. Null on the other backends. */
   libtensorflow: { origin: string; version: string | null } | null;
@@ -65,13 +70,18 @@ export function backendAskedFor(): Backend["backend"] | null {
   return choiceOf("SCR_BACKEND", ["cuda", "tensorflow", "wasm"]);
 }
 
+/** Each device has one faster precision, which it uses wherever it can unless float32 is asked for. */
+function isExactAskedFor(): boolean {
+  return choiceOf("SCR_PRECISION", PRECISIONS) === "float32";
+}
+
 /** The card, or null where the kit is to run on the processor. Unless `isRequired`, having no card is no fault. */
 async function findCard(
   isRequired: boolean,
   hasKernels: boolean,
   reporter: Reporter,
-): Promise<Pick<Backend, "card" | "cudaLibraries"> | null> {
-  const precision = choiceOf("SCR_PRECISION", ["tf32", "float32"]);
+): Promise<{ card: Card; cudaLibraries: string } | null> {
+  const precision = isExactAskedFor() ? "float32" : null;
   const override = cudaOverride();
   try {
     const driver = openDriver();
@@ -139,16 +149,20 @@ async function start(options: BackendOptions): Promise<Backend> {
   const common = { card: null, threads, libtensorflow: null, cudaLibraries: null, warnings };
 
   const cuda = prefersCuda() && await findCard(asked === "cuda", hasKernels, reporter);
-  if (cuda) return { backend: "cuda", device: "gpu", kernels: hasKernels, ...common, ...cuda };
+  if (cuda) {
+    const { precision } = cuda.card;
+    return { backend: "cuda", device: "gpu", kernels: hasKernels, precision, ...common, ...cuda };
+  }
 
   const wantsGpu = !prefersCuda() && await wantsCuda();
   const native = asked !== "wasm" && await findNative(asked === "tensorflow", wantsGpu, reporter);
   if (native) {
-    const started = await startTensorFlow(native, { ...reporter, threads, hasKernels, wantsGpu });
+    const wanted = { threads, hasKernels, wantsGpu, wantsRounding: !isExactAskedFor() };
+    const started = await startTensorFlow(native, { ...reporter, ...wanted });
     return { backend: "tensorflow", ...common, ...started };
   }
   await (await import("./backends/wasm.ts")).loadWasm();
-  return { backend: "wasm", device: "cpu", kernels: false, ...common, threads: 1 };
+  return { backend: "wasm", device: "cpu", kernels: false, precision: "float32", ...common, threads: 1 };
 }
 
 let started: Promise<Backend> | undefined;

@@ -53,6 +53,19 @@ export interface Kernels {
     weightGradient(x: Matrix, dy: Matrix): Matrix;
     biasGradient(dy: Matrix): tf.Tensor;
   };
+  adapted: {
+    /** A weight, or its transpose, in the form that the other two then take. Null if they take it as it is. */
+    round(weight: tf.Tensor, transposed: boolean): tf.Tensor | null;
+    /** `h` is x·A. */
+    value(
+      x: Matrix,
+      weight: tf.Tensor,
+      bias: tf.Tensor,
+      a: tf.Tensor,
+      b: tf.Tensor,
+    ): { y: Matrix; h: Matrix };
+    gradient(x: Matrix, weight: tf.Tensor, h: Matrix, a: Matrix, b: Matrix, dy: Matrix): tf.Tensor[];
+  };
   gated: Activation;
   gelu: Activation;
   /** Its own gradient, as is `masked`. */

@@ -1,6 +1,7 @@
 // What some tests need beyond a clone. `deno task test` gathers the lines that this prints into its last report.
 
 const NEEDS = {
+  avx2: "the fused kernels on an x86 processor with AVX2, under Linux.",
   browser: "a browser. Put Chromium or Chrome on the PATH, or name one in SCR_BROWSER.",
   conda: "packages from conda-forge. Put micromamba, mamba or conda on the PATH.",
   datasets: "the public datasets. Set SCR_DATA to a folder that holds them, as docs/data.md describes.",

@@ -29,7 +29,8 @@ export function writeChecked(
     ...tensor,
     async read(): Promise<HostArray> {
       const data = await tensor.read();
-      checksums[names.indexOf(tensor.name)] = checksumOf(tensor.name, data);
+      const asRead = tensor.dtype === "F16" ? new Float32Array(new Float16Array(data)) : data;
+      checksums[names.indexOf(tensor.name)] = checksumOf(tensor.name, asRead);
       return data;
     },
   }));

@@ -1,4 +1,5 @@
 /** The safetensors format: the length of a JSON header in 8 bytes, the header, then every tensor's bytes. */
+import { InputError } from "../../support/errors.ts";
 import { writeAtomically } from "../../support/files.ts";
 import {
   BinaryFile,
@@ -19,7 +20,8 @@ export type { HostArray, HostTensor, WeightFile } from "./weight_file.ts";
 /** A tensor to write. Its values are asked for only when their turn comes. */
 export interface TensorSource {
   name: string;
-  dtype: "F32" | "U8" | "I32";
+  /** The values of `F16` are given as 32-bit floats, and rounded. */
+  dtype: "F32" | "F16" | "U8" | "I32";
   shape: readonly number[];
   read(): Promise<HostArray>;
 }
@@ -35,7 +37,7 @@ interface Entry {
   data_offsets: [number, number];
 }
 
-const ARRAY_OF = { F32: Float32Array, U8: Uint8Array, I32: Int32Array };
+const ARRAY_OF = { F32: Float32Array, F16: Float32Array, U8: Uint8Array, I32: Int32Array };
 
 /** All that comes before the tensors' bytes. */
 export function headerOf(
@@ -59,6 +61,12 @@ export function headerOf(
   return header;
 }
 
+function halvesOf(name: string, data: HostArray): Float16Array {
+  const halves = new Float16Array(data);
+  if (!halves.includes(Infinity) && !halves.includes(-Infinity)) return halves;
+  throw new InputError(`${name} has a value beyond ±65,504, which 16-bit floats cannot hold. Keep 32 bits.`);
+}
+
 async function* serialize(
   tensors: readonly TensorSource[],
   metadata: Record<string, string>,
@@ -71,7 +79,8 @@ async function* serialize(
         `the values of "${tensor.name}" are not ${tensor.dtype} of shape [${tensor.shape}]`,
       );
     }
-    yield new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+    const stored = tensor.dtype === "F16" ? halvesOf(tensor.name, data) : data;
+    yield new Uint8Array(stored.buffer, stored.byteOffset, stored.byteLength);
   }
 }
 

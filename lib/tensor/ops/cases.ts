@@ -1,10 +1,12 @@
 /** Each op on small inputs. The tests run these on every backend, and a card runs them before it is trusted. */
 import * as tf from "@tensorflow/tfjs";
+import { Frozen } from "../frozen.ts";
 import { differentiate } from "../gradients.ts";
 import type { Drop } from "../kernels.ts";
 import { longestOf, rowCountOf, spansOf } from "../spans.ts";
 import { randomTensor } from "../testing.ts";
 import { gated, gelu } from "./activations.ts";
+import { adapted } from "./adapted.ts";
 import { additiveScores, attend } from "./additive.ts";
 import { dropout } from "./dropout.ts";
 import { gru } from "./gru.ts";
@@ -36,6 +38,11 @@ export function opCases(d: number, lengths: readonly number[]): Record<string, C
   return {
     "linear": [[[rows, d], [d, 2 * d + 1], [2 * d + 1]], linear],
     "linear, one weight used twice": [[[rows, d], [d, d]], (x, w) => linear(tf.tanh(linear(x, w)), w)],
+    "adapted": [[[rows, d], [2 * d + 1], [d, 3], [3, 2 * d + 1]], (x, bias, a, b) => {
+      const shape = [d, 2 * d + 1];
+      using weight = new Frozen(randomTensor(shape, "frozen", 0.5), randomTensor(shape, "mask").greater(0));
+      return adapted(x, weight, bias, a, b);
+    }],
     "gated": [[[rows, 2 * d]], gated],
     "gelu": [[[rows, d]], gelu],
     "layerNorm": [normShapes.slice(1), (x, gain, bias) => layerNorm(x, gain, bias, 1e-2)],

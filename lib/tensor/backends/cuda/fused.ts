@@ -189,7 +189,7 @@ function weightKernels(gpu: Gpu): Pick<Kernels, "adamTogether" | "countDigits"> 
 }
 
 /** Every kernel but `adam`, for which `adamTogether` stands. */
-export function fusedKernels(gpu: Gpu): Omit<Kernels, "adam"> {
+export function fusedKernels(gpu: Gpu): Omit<Kernels, "adam" | "adapted"> {
   return {
     linear: linearKernels(gpu),
     ...elementKernels(gpu),

@@ -29,10 +29,11 @@ export async function buildKernels(
   sourceFolder: string = fileURLToPath(new URL("./kernels/", import.meta.url)),
 ): Promise<string> {
   const sources = await readSources(sourceFolder);
-  const key = keyOf("kernels", sources, FLAGS, library, await processorIdentity());
+  const flags = [...FLAGS, ...Deno.env.get("SCR_KERNEL_FLAGS")?.match(/\S+/g) ?? []];
+  const key = keyOf("kernels", sources, flags, library, await processorIdentity());
   const folder = await buildOnce(key, async (folder) => {
     reporter.onStatus?.("Compiling the fused CPU kernels (once)");
-    await compile({ sources, flags: FLAGS, library, folder, output: OUTPUT }, reporter);
+    await compile({ sources, flags, library, folder, output: OUTPUT }, reporter);
   }, reporter);
   return join(folder, OUTPUT);
 }

@@ -1,9 +1,8 @@
 /** The C++ kernels in `kernels/`, as the table that the ops look in. */
-import * as tf from "@tensorflow/tfjs";
-import { type Activation, type Drop, type Heads, provideKernels } from "../../kernels.ts";
+import type * as tf from "@tensorflow/tfjs";
+import { type Activation, type Drop, type Heads, type Kernels, provideKernels } from "../../kernels.ts";
 import { streamOf } from "../../philox.ts";
 import { asPairs, type Span } from "../../spans.ts";
-import { unrecorded } from "../../tape.ts";
 import { runKernel as run } from "./native.ts";
 
 type Matrix = tf.Tensor2D;
@@ -12,20 +11,33 @@ function activation(name: string): Activation {
   return { value: (x) => run(name, [x])[0], gradient: (x, dy) => run(`${name}Gradient`, [x, dy])[0] };
 }
 
-function dropout(x: Matrix, { rate, seed, keys }: Drop): Matrix {
-  return run("Dropout", [x, keys, streamOf(seed), Float32Array.of(rate)])[0];
+/** A mask as `Drop` in kernels/dropout.h reads it. */
+function maskOf(drop: Drop | null): [Int32Array, Int32Array, Float32Array] {
+  if (!drop) return [Int32Array.of(0), Int32Array.of(0), Float32Array.of(0)];
+  return [drop.keys, streamOf(drop.seed), Float32Array.of(drop.rate)];
 }
 
-/** Dropout's factors for the attention weights, the spans, and the sizes. */
-function attentionLayout(
-  rows: number,
-  { spans, heads, length, drop }: Heads,
-): [Matrix, Int32Array, Int32Array] {
-  const factors = unrecorded((): Matrix =>
-    drop ? dropout(tf.fill([rows, heads * length], 1), drop) : tf.zeros([0, 0])
-  );
-  return [factors, asPairs(spans), Int32Array.of(heads, length)];
+function attentionLayout({ spans, heads, length, drop }: Heads): (Int32Array | Float32Array)[] {
+  return [asPairs(spans), Int32Array.of(heads, length), ...maskOf(drop)];
 }
+
+function addNorm(
+  x: Matrix,
+  branch: Matrix | null,
+  drop: Drop | null,
+  gain: tf.Tensor,
+  bias: tf.Tensor,
+  epsilon: number,
+): ReturnType<Kernels["addNorm"]["value"]> {
+  const inputs = [x, branch ?? new Float32Array(), ...maskOf(drop), gain, bias, Float32Array.of(epsilon)];
+  const [y, standard, scales] = run("AddNorm", inputs, 3);
+  return { y, standard, scales };
+}
+
+const addNormGradient: Kernels["addNorm"]["gradient"] = (standard, scales, gain, drop, dy) => {
+  const [dx, dBranch, ...rest] = run("AddNormGradient", [standard, scales, gain, ...maskOf(drop), dy], 4);
+  return [dx, drop ? dBranch : dx, ...rest];
+};
 
 function gruLayout(spans: readonly Span[], reversed: boolean, isTraining: boolean): Int32Array[] {
   return [asPairs(spans), Int32Array.of(Number(reversed), Number(isTraining))];
@@ -38,9 +50,20 @@ provideKernels("tensorflow", {
     weightGradient: (x, dy) => run("LinearWeightGradient", [x, dy])[0],
     biasGradient: (dy) => run("SumRows", [dy])[0],
   },
+  adapted: {
+    round(weight, transposed) {
+      const [rounded] = run("RoundWeight", [weight, Int32Array.of(Number(transposed))]);
+      return rounded.size > 0 ? rounded : null;
+    },
+    value(x, weight, bias, a, b) {
+      const [y, h] = run("Adapted", [x, weight, bias, a, b], 2);
+      return { y, h };
+    },
+    gradient: (x, weight, h, a, b, dy) => run("AdaptedGradient", [x, weight, h, a, b, dy], 4),
+  },
   gated: activation("Gate"),
   gelu: activation("Gelu"),
-  dropout,
+  dropout: (x, drop) => run("Dropout", [x, ...maskOf(drop)])[0],
   masked: (x, mask) => run("Masked", [x, mask])[0],
   beside: {
     value: (matrices) => run("Beside", [matrices])[0],
@@ -51,19 +74,17 @@ provideKernels("tensorflow", {
     gradient: (parts, places, height) => run("Scatter", [Int32Array.of(height), places, parts])[0],
   },
   layerNorm: {
-    value(x, gain, bias, epsilon) {
-      const [y, standard, scales] = run("LayerNorm", [x, gain, bias, Float32Array.of(epsilon)], 3);
-      return { y, standard, scales };
-    },
-    gradient: (standard, scales, gain, dy) => run("LayerNormGradient", [standard, scales, gain, dy], 3),
+    value: (x, gain, bias, epsilon) => addNorm(x, null, null, gain, bias, epsilon),
+    gradient: (standard, scales, gain, dy) => addNormGradient(standard, scales, gain, null, dy).slice(1),
   },
+  addNorm: { value: addNorm, gradient: addNormGradient },
   selfAttention: {
     value(qkv, heads) {
-      const [y, weights] = run("SelfAttention", [qkv, ...attentionLayout(qkv.shape[0], heads)], 2);
+      const [y, weights] = run("SelfAttention", [qkv, ...attentionLayout(heads)], 2);
       return { y, weights };
     },
     gradient: (qkv, heads, weights, dy) =>
-      run("SelfAttentionGradient", [qkv, ...attentionLayout(qkv.shape[0], heads), weights, dy])[0],
+      run("SelfAttentionGradient", [qkv, ...attentionLayout(heads), weights, dy])[0],
   },
   additiveScores: {
     value: (queries, keys, v, spans) => run("AdditiveScores", [queries, keys, v, asPairs(spans)])[0],

@@ -10,6 +10,8 @@ export interface NativeFiles {
   /** The library built from `kernels/`, if there is one. */
   kernels: string | null;
   threads: number;
+  /** Whether the kernels should take large products in 16-bit integers, if the processor can. */
+  wantsRounding?: boolean;
   /** Whether the binding reuses tensor ids safely. The package's prebuilt one does not. */
   wraps?: boolean;
 }
@@ -44,16 +46,23 @@ const LAST_SAFE_ID = 2 ** 31 - 2 ** 24;
 let backend: NodeBackend | null = null;
 let idsWrap = false;
 
-function loadKernels(path: string, threads: number): void {
-  const library = Deno.dlopen(path, { scr_start: { parameters: ["i32"], result: "pointer" } });
-  const failure = library.symbols.scr_start(threads);
+/** Says whether large products are rounded. */
+function loadKernels(path: string, { threads, wantsRounding = false }: NativeFiles): boolean {
+  const { symbols } = Deno.dlopen(path, {
+    scr_start: { parameters: ["i32"], result: "pointer" },
+    scr_round_products: { parameters: ["bool"], result: "bool" },
+  });
+  const failure = symbols.scr_start(threads);
   if (failure) {
     throw new SetupError(`TensorFlow refused a kernel: ${Deno.UnsafePointerView.getCString(failure)}`);
   }
+  return symbols.scr_round_products(wantsRounding);
 }
 
 /** Registers the `tensorflow` backend and selects it. */
-export async function loadNative(files: NativeFiles): Promise<{ gpu: boolean; kernels: boolean }> {
+export async function loadNative(
+  files: NativeFiles,
+): Promise<{ gpu: boolean; kernels: boolean; isRounded: boolean }> {
   Deno.env.set("TF_CPP_MIN_LOG_LEVEL", Deno.env.get("TF_CPP_MIN_LOG_LEVEL") ?? "2");
   Deno.env.set("TF_FORCE_GPU_ALLOW_GROWTH", Deno.env.get("TF_FORCE_GPU_ALLOW_GROWTH") ?? "true");
   // With our kernels TensorFlow's own ops are all small, and waking a pool costs more than they do.
@@ -71,12 +80,12 @@ export async function loadNative(files: NativeFiles): Promise<{ gpu: boolean; ke
   const loaded: NodeBackend = new NodeJSKernelBackend(addon.exports, PACKAGE);
 
   const kernels = loaded.isUsingGpuDevice ? null : files.kernels;
-  if (kernels) loadKernels(kernels, files.threads);
+  const isRounded = kernels !== null && loadKernels(kernels, files);
   tf.registerBackend("tensorflow", () => loaded, 3);
   await tf.setBackend("tensorflow");
   backend = loaded;
   idsWrap = files.wraps ?? false;
-  return { gpu: loaded.isUsingGpuDevice, kernels: kernels !== null };
+  return { gpu: loaded.isUsingGpuDevice, kernels: kernels !== null, isRounded };
 }
 
 function active(): NodeBackend | null {

@@ -8,6 +8,7 @@ import type { Installation } from "./routes.ts";
 export interface TensorFlowOptions extends Reporter {
   threads: number;
   hasKernels: boolean;
+  wantsRounding: boolean;
   /** Whether TensorFlow itself is meant to use a GPU. */
   wantsGpu: boolean;
 }
@@ -39,16 +40,17 @@ function nameCudaFolder(folder: string): void {
 export async function startTensorFlow(
   installation: Installation,
   options: TensorFlowOptions,
-): Promise<Pick<Backend, "device" | "kernels" | "libtensorflow">> {
+): Promise<Pick<Backend, "device" | "kernels" | "precision" | "libtensorflow">> {
   const { binding, wraps, origin, library } = installation;
   if (origin === "conda-forge (CUDA)") nameCudaFolder(library!.folder);
   const files = {
     binding,
     wraps,
     threads: options.threads,
+    wantsRounding: options.wantsRounding,
     kernels: await kernelsFor(installation, options),
   };
-  const { gpu, kernels } = await (await import("./native.ts")).loadNative(files);
+  const { gpu, kernels, isRounded } = await (await import("./native.ts")).loadNative(files);
   if (kernels) await import("./fused.ts");
   if (options.wantsGpu && !gpu && origin !== "conda-forge") {
     options.onWarning?.(
@@ -60,6 +62,7 @@ export async function startTensorFlow(
   return {
     device: gpu ? "gpu" : "cpu",
     kernels,
+    precision: isRounded ? "int16" : "float32",
     libtensorflow: { origin, version: library?.version ?? null },
   };
 }

@@ -1,4 +1,4 @@
-// Kernels of ../ops/activations.ts.
+// Kernels of tensor/ops/activations.ts.
 #include "op.h"
 #include "simd.h"
 #include "threads.h"

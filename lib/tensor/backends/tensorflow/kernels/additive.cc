@@ -1,4 +1,4 @@
-// Kernels of ../ops/additive.ts. Many queries share a span, so gradients are divided by columns.
+// Kernels of tensor/ops/additive.ts. Many queries share a span, so gradients are divided by columns.
 #include "op.h"
 #include "simd.h"
 #include "threads.h"

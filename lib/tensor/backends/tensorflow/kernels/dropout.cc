@@ -1,12 +1,9 @@
-// The kernel of ../ops/dropout.ts. It draws the same numbers as ../philox.ts and as TensorFlow.
-#include <vector>
+// The kernel of tensor/ops/dropout.ts.
+#include "dropout.h"
 
-#include "op.h"
+#include "product.h"
 #include "simd.h"
 #include "threads.h"
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
 
 namespace {
 typedef uint32_t Words __attribute__((vector_size(4 * LANES)));
@@ -41,30 +38,41 @@ INLINE void philox(Words (&c)[4], uint32_t key0, uint32_t key1) {
 }
 }  // namespace
 
-// Inputs: x, each row's place in the stream, the stream's four words, and the rate.
-KERNEL(Dropout, "fiif", 1) {
-  const Matrix x = call[0], y = call.outputLike(0);
-  const int32_t* keys = call[1].ints();
-  const uint32_t* stream = reinterpret_cast<const uint32_t*>(call[2].ints());
-  const float rate = call[3].data[0], scale = 1 / (1 - rate);
-  require(call[1].size() == x.rows, "a key for each row");
+Drop::Drop(const Call& call, int firstInput, int64_t rows, int64_t width)
+    : keys_(call[firstInput].ints()),
+      stream_(reinterpret_cast<const uint32_t*>(call[firstInput + 1].ints())),
+      rate_(call[firstInput + 2].data[0]),
+      width_(width) {
+  require(!isOn() || call[firstInput].size() == rows, "a key for each row");
+}
+
+const float* Drop::factors(int64_t row, int64_t column, int64_t count) const {
+  const int64_t first = keys_[row] * width_ + column, skipped = first % 4;  // A counter gives four numbers.
+  const float rate = rate_, scale = 1 / (1 - rate);
+  const uint32_t stream[] = {stream_[0], stream_[1], stream_[2], stream_[3]};
+  thread_local Buffer buffer;
+  float* factors = buffer.reserve(count + 4 + 4 * LANES);
   Words steps;
   for (int lane = 0; lane < LANES; lane++) steps[lane] = lane;
-  parallelFor(x.rows, 8 * x.width, [&](int64_t row) {
-    const int64_t first = keys[row] * x.width, skipped = first % 4;  // A counter gives four numbers.
-    thread_local std::vector<float> buffer;
-    buffer.resize(std::max<size_t>(buffer.size(), x.width + 4 + 4 * LANES));
-    float* uniform = buffer.data();
-    for (int64_t done = 0; done < skipped + x.width; done += 4 * LANES) {
-      Words c[4] = {steps + uint32_t((first + done) / 4), Words{}, Words{} + stream[2], Words{} + stream[3]};
-      philox(c, stream[0], stream[1]);
-      interleave(c);
-      for (int j = 0; j < 4; j++) {
-        Lanes{done + j * LANES, LANES}.store(uniform, (Floats)((c[j] & 0x7fffff) | 0x3f800000) - 1.f);
-      }
+  for (int64_t done = 0; done < skipped + count; done += 4 * LANES) {
+    Words c[4] = {steps + uint32_t((first + done) / 4), Words{}, Words{} + stream[2], Words{} + stream[3]};
+    philox(c, stream[0], stream[1]);
+    interleave(c);
+    for (int j = 0; j < 4; j++) {
+      const Floats uniform = (Floats)((c[j] & 0x7fffff) | 0x3f800000) - 1.f;
+      Lanes{done + j * LANES, LANES}.store(factors, uniform >= rate ? splat(scale) : Floats{});
     }
-    along(x.width, [&](Lanes i) {
-      i.store(y[row], i.load(x[row]) * (i.load(uniform + skipped) >= rate ? splat(scale) : Floats{}));
-    });
+  }
+  return factors + skipped;
+}
+
+// Inputs: x, and the mask.
+KERNEL(Dropout, "fiif", 1) {
+  const Matrix x = call[0], y = call.outputLike(0);
+  require(call[1].size() == x.rows, "a key for each row");
+  const Drop drop(call, 1, x.rows, x.width);
+  parallelFor(x.rows, 8 * x.width, [&](int64_t row) {
+    const float* factors = drop.factors(row, 0, x.width);
+    along(x.width, [&](Lanes i) { i.store(y[row], i.load(x[row]) * i.load(factors)); });
   });
 }

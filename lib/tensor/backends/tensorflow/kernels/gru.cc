@@ -1,4 +1,4 @@
-// Kernels of ../ops/gru.ts. Each step multiplies only the sequences that are still running, and the
+// Kernels of tensor/ops/gru.ts. Each step multiplies only the sequences that are still running, and the
 // weight's gradient is one product over all steps.
 #include "product.h"
 #include "simd.h"

@@ -1,4 +1,4 @@
-// Kernels of ../ops/linear.ts.
+// Kernels of tensor/ops/linear.ts.
 #include "product.h"
 
 static void linear(Call& call, const float* bias) {

@@ -1,7 +1,7 @@
-// Kernels of ../ops/norm.ts.
+// Kernels of tensor/ops/norm.ts.
 #include <cmath>
 
-#include "op.h"
+#include "dropout.h"
 #include "simd.h"
 #include "threads.h"
 
@@ -11,16 +11,24 @@ static float mean(const float* row, int64_t width) {
   return total(sum) / width;
 }
 
+// Inputs: x, the branch (or none), its mask, the gain, the bias and ε.
 // Outputs: the result, and for the gradient the standardised rows and their inverse deviations.
-KERNEL(LayerNorm, "ffff", 3) {
-  const Matrix x = call[0], gain = call[1], bias = call[2];
-  const float epsilon = call[3].data[0];
+KERNEL(AddNorm, "ffiiffff", 3) {
+  const Matrix x = call[0], branch = call[1], gain = call[5], bias = call[6];
+  const Drop drop(call, 2, x.rows, x.width);
+  const float epsilon = call[7].data[0];
   require(gain.size() == x.width && bias.size() == x.width, "a gain and a bias for each column");
+  require(branch.size() == 0 || branch.size() == x.size(), "a branch of the input's size");
   const Matrix y = call.outputLike(0), standard = call.outputLike(0), scales = call.output({x.rows});
-  parallelFor(x.rows, 4 * x.width, [&](int64_t row) {
+  parallelFor(x.rows, 8 * x.width, [&](int64_t row) {
     float* z = standard[row];
-    const float centre = mean(x[row], x.width);
-    along(x.width, [&](Lanes i) { i.store(z, i.load(x[row]) - centre); });
+    const float* factors = drop.isOn() ? drop.factors(row, 0, x.width) : nullptr;
+    along(x.width, [&](Lanes i) {
+      const Floats added = branch.size() ? i.load(branch[row]) : Floats{};
+      i.store(z, i.load(x[row]) + (factors ? added * i.load(factors) : added));
+    });
+    const float centre = mean(z, x.width);
+    along(x.width, [&](Lanes i) { i.store(z, i.load(z) - centre); });
     const float scale = scales.data[row] = 1 / std::sqrt(dot(z, z, x.width) / x.width + epsilon);
     along(x.width, [&](Lanes i) {
       i.store(z, i.load(z) * scale);
@@ -29,19 +37,27 @@ KERNEL(LayerNorm, "ffff", 3) {
   });
 }
 
-KERNEL(LayerNormGradient, "ffff", 3) {
-  const Matrix z = call[0], scales = call[1], gain = call[2], dy = call[3];
-  const Matrix dx = call.outputLike(0), dGain = call.zeros({z.width}), dBias = call.zeros({z.width});
-  parallelFor(z.rows, 4 * z.width, [&](int64_t row) {
+// Outputs: the gradients of x, the branch (empty without dropout, since it is then x's), the gain and the bias.
+KERNEL(AddNormGradient, "fffiiff", 4) {
+  const Matrix z = call[0], scales = call[1], gain = call[2], dy = call[6];
+  const Drop drop(call, 3, z.rows, z.width);
+  const Matrix dx = call.outputLike(0), dBranch = call.output({drop.isOn() ? z.rows : 0, z.width});
+  const Matrix dGain = call.zeros({z.width}), dBias = call.zeros({z.width});
+  parallelFor(z.rows, 8 * z.width, [&](int64_t row) {
     float* d = dx[row];
     along(z.width, [&](Lanes i) { i.store(d, i.load(dy[row]) * i.load(gain.data)); });
     const float centre = mean(d, z.width), slope = dot(d, z[row], z.width) / z.width;
     along(z.width, [&](Lanes i) { i.store(d, (i.load(d) - centre - i.load(z[row]) * slope) * scales.data[row]); });
+    if (!drop.isOn()) return;
+    const float* factors = drop.factors(row, 0, z.width);
+    along(z.width, [&](Lanes i) { i.store(dBranch[row], i.load(d) * i.load(factors)); });
   });
-  for (int64_t row = 0; row < z.rows; row++) {
-    along(z.width, [&](Lanes i) {
-      i.add(dGain.data, i.load(dy[row]) * i.load(z[row]));
-      i.add(dBias.data, i.load(dy[row]));
-    });
-  }
+  parallelBlocks(z.width, 384, 2 * z.rows, [&](int64_t first, int64_t width) {
+    for (int64_t row = 0; row < z.rows; row++) {
+      along(width, [&](Lanes i) {
+        i.add(dGain.data + first, i.load(dy[row] + first) * i.load(z[row] + first));
+        i.add(dBias.data + first, i.load(dy[row] + first));
+      });
+    }
+  });
 }

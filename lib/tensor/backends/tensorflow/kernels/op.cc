@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #endif
 
+#include "rounded.h"
 #include "threads.h"
 
 // libtensorflow exports these, but its packages leave out their headers.
@@ -157,6 +158,9 @@ void run(void (*kernel)(Call&), TF_OpKernelContext* context) {
     TF_SetStatus(status(), 0, "");
   }
 }
+
+// Whether large products are now taken in 16-bit integers, which needs the processor's help.
+extern "C" bool scr_round_products(bool isWanted) { return roundProducts(isWanted); }
 
 // Gives null, or the reason for failing.
 extern "C" const char* scr_start(int threads) {

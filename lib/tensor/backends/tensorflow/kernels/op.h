@@ -1,5 +1,5 @@
 // How a kernel is declared, and what it sees of TensorFlow. Each kernel is the fast form of a
-// portable definition in ../ops/, which documents it and which it is tested against.
+// portable definition in tensor/ops/, which documents it and which it is tested against.
 #pragma once
 #include <cstdint>
 #include <initializer_list>

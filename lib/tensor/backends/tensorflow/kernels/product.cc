@@ -1,56 +1,12 @@
 // The usual blocked product: b is copied, a block at a time, into panels that stay in cache, and each
-// tile of c is summed in registers. A row's result does not depend on the other rows.
+// tile of c is summed in registers.
 #include "product.h"
 
-#include "simd.h"
-#include "threads.h"
+#include "rounded.h"
+#include "tile.h"
 
 namespace {
-#if defined(__AVX512F__) || defined(__aarch64__)
-constexpr int VECTORS = 4;  // Across a tile, given 32 registers.
-#else
-constexpr int VECTORS = 2;
-#endif
-constexpr int64_t TILE_ROWS = 6, PANEL = VECTORS * LANES, BLOCK_DEPTH = 384, BLOCK_WIDTH = 16 * LANES;
-
-int64_t divideUp(int64_t a, int64_t b) { return (a + b - 1) / b; }
-
-// One tile of c from `rows` rows of a and one panel of b, of which `width` columns are real.
-template <int rows>
-void tile(const float* a, int64_t rowStride, int64_t step, const float* panel, int64_t depth, int64_t width,
-          Target c) {
-  Floats sums[rows][VECTORS] = {};
-  for (int i = 0; i < rows; i++) {
-    for (int j = 0; j < PANEL; j += 16) __builtin_prefetch(c.data + i * c.stride + j, 1);
-  }
-  const Floats* b = reinterpret_cast<const Floats*>(panel);
-  for (int64_t k = 0; k < depth; k++, a += step, b += VECTORS) {
-#pragma GCC unroll 6
-    for (int i = 0; i < rows; i++) {
-      const float x = a[i * rowStride];
-#pragma GCC unroll 4
-      for (int j = 0; j < VECTORS; j++) sums[i][j] += x * b[j];
-    }
-  }
-  const auto finish = [&](int i, Lanes lanes, Floats sum) __attribute__((always_inline)) {
-    float* row = c.data + i * c.stride;
-    lanes.store(row, c.adds ? sum + lanes.load(row) : c.bias ? sum + lanes.load(c.bias) : sum);
-  };
-  Floats edge[rows][VECTORS];  // Indexing `sums` by a variable would move it out of the registers.
-#pragma GCC unroll 6
-  for (int i = 0; i < rows; i++) {
-#pragma GCC unroll 4
-    for (int j = 0; j < VECTORS; j++) {
-      if (width == PANEL) finish(i, {j * LANES, LANES}, sums[i][j]);
-      else edge[i][j] = sums[i][j];
-    }
-  }
-  for (int i = 0; i < rows && width < PANEL; i++) {
-    along(width, [&](Lanes lanes) { finish(i, lanes, edge[i][lanes.first / LANES]); });
-  }
-}
-
-constexpr decltype(&tile<1>) TILES[] = {nullptr, tile<1>, tile<2>, tile<3>, tile<4>, tile<5>, tile<6>};
+constexpr int64_t BLOCK_DEPTH = 384;
 
 // Copies b into panels of PANEL columns, each contiguous, the last padded with zeros.
 void pack(View b, float* panels) {
@@ -105,17 +61,13 @@ Left arrange(View a, Buffer& buffer) {
   return {tiles, tileStride, 1, TILE_ROWS};
 }
 
-// Rows top .. bottom and columns left .. left + width of c, from packed rows k .. k + depth of b.
-void block(Left a, int64_t top, int64_t bottom, const float* panels, int64_t k, int64_t depth, int64_t left,
-           int64_t width, Target c) {
+// Rows top .. bottom of c, from packed rows k .. k + depth of b.
+void block(Left a, int64_t top, int64_t bottom, const float* panels, int64_t k, int64_t depth, int64_t width,
+           Target c) {
   for (int64_t i = top; i < bottom; i += TILE_ROWS) {
     const float* rows = a.data + i / TILE_ROWS * a.tileStride + k * a.step;
-    for (int64_t j = 0; j < width; j += PANEL) {
-      const Target to{c.data + i * c.stride + left + j, c.stride, c.bias ? c.bias + left + j : nullptr,
-                      c.adds || k > 0};
-      TILES[std::min(TILE_ROWS, bottom - i)](rows, a.rowStride, a.step, panels + j * depth, depth,
-                                             std::min(PANEL, width - j), to);
-    }
+    tilesAcross<float>({rows, std::min(TILE_ROWS, bottom - i), a.rowStride, a.step}, panels, PANEL * depth, depth,
+                       width, c.at(i, 0, k > 0));
   }
 }
 }  // namespace
@@ -127,40 +79,49 @@ float* Buffer::reserve(int64_t size) {
   return data_ = memory_.get() + (-reinterpret_cast<uintptr_t>(memory_.get()) % 64) / sizeof(float);
 }
 
-void multiply(View a, View b, Target c) {
+void multiplyFloats(View a, View b, Target c) {
   if (a.rows == 0 || b.columns == 0) return;
   thread_local Buffer arranged;
   const Left left = arrange(a, arranged);
-  const int64_t operations = (a.rows + 16) * a.columns * b.columns / 4, threads = threadsFor(operations);
-  // Equal blocks of columns, as many as the threads or a multiple. Rows are divided only if those run out.
-  const int64_t wanted = divideUp(b.columns, BLOCK_WIDTH * threads) * threads;
-  const int64_t width = divideUp(b.columns, wanted * PANEL) * PANEL, across = divideUp(b.columns, width);
-  const int64_t height = divideUp(a.rows, divideUp(threads, across) * TILE_ROWS) * TILE_ROWS;
-  const int64_t tasks = across * divideUp(a.rows, height);
   const int64_t depth = divideUp(a.columns, divideUp(a.columns, BLOCK_DEPTH) * LANES) * LANES;
-  parallelFor(tasks, operations / tasks + 1, [&](int64_t task) {
-    const int64_t top = task / across * height, j = task % across * width;
-    thread_local Buffer panels;
-    float* packed = panels.reserve(BLOCK_DEPTH * BLOCK_WIDTH);
+  const int64_t operations = (a.rows + 16) * a.columns * b.columns / 4;
+  eachBlock(a.rows, b.columns, operations, [&](int64_t top, int64_t bottom, int64_t j, int64_t width) {
+    thread_local Buffer panels(BLOCK_DEPTH * BLOCK_WIDTH);
     for (int64_t k = 0; k < a.columns; k += depth) {
-      const View part(b.at(k, j), std::min(depth, b.rows - k), std::min(width, b.columns - j), b.rowStride,
-                      b.columnStride);
-      pack(part, packed);
-      block(left, top, std::min(top + height, a.rows), packed, k, part.rows, j, part.columns, c);
+      const View part = b.part(k, j, depth, width);
+      pack(part, panels.data());
+      block(left, top, bottom, panels.data(), k, part.rows, width, c.at(0, j));
     }
   });
 }
 
-Packed::Packed(View b) : rows_(b.rows), columns_(b.columns), panels_(b.rows * (b.columns + PANEL)) {
+void multiply(View a, View b, Target c) {
+  // A transposed a is a layer's inputs, for its weight's gradient. Its rows are then no batch's, and may decide.
+  const bool isThin = a.columnStride != 1 && a.rows < LEAST_ROUNDED_WIDTH;
+  if (isThin || !isRounded(b.rows, b.columns)) return multiplyFloats(a, b, c);
+  thread_local Buffer left;
+  multiplyRounded(RoundedRows(a, left), b, c);
+}
+
+Packed::Packed(View b) : rows_(b.rows), columns_(b.columns) {
+  if (isRounded(rows_, columns_)) {
+    roundColumns(b, panels_);
+    return;
+  }
+  float* panels = panels_.reserve(rows_ * (columns_ + PANEL));
   parallelBlocks(columns_, PANEL, rows_, [&](int64_t j, int64_t width) {
-    pack(View(b.at(0, j), rows_, width, b.rowStride, b.columnStride), panels_.data() + j * rows_);
+    pack(b.part(0, j, rows_, width), panels + j * rows_);
   });
 }
 
 void Packed::multiply(View a, Target c) const {
+  if (isRounded(rows_, columns_)) {
+    thread_local Buffer left;
+    return multiplyRounded({{RoundedRows(a, left), {panels_.data(), rows_, columns_}}}, c);
+  }
   const Left left{a.data, TILE_ROWS * a.rowStride, a.rowStride, 1};
   parallelBlocks(columns_, PANEL, (a.rows + 4) * rows_ / 4, [&](int64_t j, int64_t width) {
-    block(left, 0, a.rows, panels_.data() + j * rows_, 0, rows_, j, width, c);
+    block(left, 0, a.rows, panels_.data() + j * rows_, 0, rows_, width, c.at(0, j));
   });
 }
 

@@ -1,4 +1,4 @@
-// Kernels of ../ops/rows.ts.
+// Kernels of tensor/ops/rows.ts.
 #include "op.h"
 #include "simd.h"
 #include "threads.h"

@@ -1,6 +1,7 @@
-// Kernels of ../ops/self_attention.ts. Each head of each problem is a few small products, with no padding.
+// Kernels of tensor/ops/self_attention.ts. Each head of each problem is a few small products, with no padding.
 #include <cmath>
 
+#include "dropout.h"
 #include "product.h"
 #include "simd.h"
 #include "threads.h"
@@ -18,15 +19,9 @@ struct Head {
   View of(Matrix x, int part = 0, int parts = 1) const {
     return {in(x, part, parts), span.count, x.width / parts / heads, x.width};
   }
-  // The head's attention weights after dropout, in `buffer`.
-  View kept(Matrix weights, Matrix keep, Buffer& buffer) const {
-    if (keep.size() == 0) return {in(weights), span.count, span.count, weights.width};
-    float* y = buffer.reserve(span.count * span.count);
-    for (int64_t t = 0; t < span.count; t++) {
-      const float *p = in(weights) + t * weights.width, *k = in(keep) + t * keep.width;
-      along(span.count, [&](Lanes i) { i.store(y + t * span.count, i.load(p) * i.load(k)); });
-    }
-    return {y, span.count, span.count, span.count};
+  // Dropout's factors for one token's weights.
+  const float* factors(const Drop& drop, Matrix weights, int64_t token) const {
+    return drop.factors(span.start + token, index * (weights.width / heads), span.count);
   }
 };
 
@@ -37,47 +32,56 @@ void eachHead(const std::vector<Span>& spans, int64_t heads, Matrix qkv, Body bo
 }
 }  // namespace
 
-// Inputs: qkv, the dropout factors (or none), the spans, and {heads, longest}.
-// Outputs: the result, and the weights for the gradient.
-KERNEL(SelfAttention, "ffii", 2) {
-  const Matrix qkv = call[0], keep = call[1];
-  const std::vector<Span> spans = call.spans(2, qkv.rows);
-  const int64_t heads = call[3].ints()[0], longest = call[3].ints()[1];
+// Inputs: qkv, the spans, {heads, longest}, and the mask. Outputs: the result, and the weights for the gradient.
+KERNEL(SelfAttention, "fiiiif", 2) {
+  const Matrix qkv = call[0];
+  const std::vector<Span> spans = call.spans(1, qkv.rows);
+  const int64_t heads = call[2].ints()[0], longest = call[2].ints()[1];
   for (const Span span : spans) require(span.count <= longest, "no span longer than the longest");
   require(qkv.width % (3 * heads) == 0, "a width that the heads divide");
   const Matrix y = call.output({qkv.rows, qkv.width / 3}), weights = call.output({qkv.rows, heads * longest});
-  require(keep.size() == 0 || keep.size() == weights.size(), "a dropout factor for each weight");
+  const Drop drop(call, 3, weights.rows, weights.width);
   const float scale = 1 / std::sqrt(float(y.width / heads));
   eachHead(spans, heads, qkv, [&](Head head) {
-    thread_local Buffer kept;
-    multiply(head.of(qkv, 0, 3), head.of(qkv, 1, 3).transposed(), {head.in(weights), weights.width});
-    for (int64_t t = 0; t < head.span.count; t++) {
+    thread_local Buffer buffer;
+    const int64_t length = head.span.count;
+    const Matrix p{buffer.reserve(length * length), length, length};
+    multiplyFloats(head.of(qkv, 0, 3), head.of(qkv, 1, 3).transposed(), {p.data, length});
+    for (int64_t t = 0; t < length; t++) {
       float* row = head.in(weights) + t * weights.width;
-      along(head.span.count, [&](Lanes i) { i.store(row, i.load(row) * scale); });
-      softmax(row, head.span.count);
+      along(length, [&](Lanes i) { i.store(p[t], i.load(p[t]) * scale); });
+      softmax(p[t], length);
+      along(length, [&](Lanes i) { i.store(row, i.load(p[t])); });
+      if (!drop.isOn()) continue;
+      const float* factors = head.factors(drop, weights, t);
+      along(length, [&](Lanes i) { i.store(p[t], i.load(p[t]) * i.load(factors)); });
     }
-    multiply(head.kept(weights, keep, kept), head.of(qkv, 2, 3), {head.in(y), y.width});
+    multiplyFloats(p, head.of(qkv, 2, 3), {head.in(y), y.width});
   });
 }
 
-KERNEL(SelfAttentionGradient, "ffiiff", 1) {
-  const Matrix qkv = call[0], keep = call[1], weights = call[4], dy = call[5], dQkv = call.outputLike(0);
-  const int64_t heads = call[3].ints()[0];
+KERNEL(SelfAttentionGradient, "fiiiifff", 1) {
+  const Matrix qkv = call[0], weights = call[6], dy = call[7], dQkv = call.outputLike(0);
+  const Drop drop(call, 3, weights.rows, weights.width);
+  const int64_t heads = call[2].ints()[0];
   const float scale = 1 / std::sqrt(float(dy.width / heads));
-  eachHead(call.spans(2, qkv.rows), heads, qkv, [&](Head head) {
-    thread_local Buffer kept, buffer;
+  eachHead(call.spans(1, qkv.rows), heads, qkv, [&](Head head) {
+    thread_local Buffer buffer;
     const int64_t length = head.span.count;
-    const Matrix dScores{buffer.reserve(length * length), length, length};
-    multiply(head.kept(weights, keep, kept).transposed(), head.of(dy), {head.in(dQkv, 2, 3), qkv.width});
-    multiply(head.of(dy), head.of(qkv, 2, 3).transposed(), {dScores.data, length});
+    const Matrix dScores{buffer.reserve(2 * length * length), length, length}, kept{dScores[length], length, length};
+    multiplyFloats(head.of(dy), head.of(qkv, 2, 3).transposed(), {dScores.data, length});
     for (int64_t t = 0; t < length; t++) {
-      if (keep.size()) {
-        const float* factors = head.in(keep) + t * keep.width;
-        along(length, [&](Lanes i) { i.store(dScores[t], i.load(dScores[t]) * i.load(factors)); });
-      }
-      softmaxGradient(dScores[t], head.in(weights) + t * weights.width, length, scale);
+      const float* p = head.in(weights) + t * weights.width;
+      const float* factors = drop.isOn() ? head.factors(drop, weights, t) : nullptr;
+      along(length, [&](Lanes i) {
+        const Floats factor = factors ? i.load(factors) : splat(1);
+        i.store(kept[t], i.load(p) * factor);
+        i.store(dScores[t], i.load(dScores[t]) * factor);
+      });
+      softmaxGradient(dScores[t], p, length, scale);
     }
-    multiply(dScores, head.of(qkv, 1, 3), {head.in(dQkv, 0, 3), qkv.width});
-    multiply(View(dScores).transposed(), head.of(qkv, 0, 3), {head.in(dQkv, 1, 3), qkv.width});
+    multiplyFloats(View(kept).transposed(), head.of(dy), {head.in(dQkv, 2, 3), qkv.width});
+    multiplyFloats(dScores, head.of(qkv, 1, 3), {head.in(dQkv, 0, 3), qkv.width});
+    multiplyFloats(View(dScores).transposed(), head.of(qkv, 0, 3), {head.in(dQkv, 1, 3), qkv.width});
   });
 }

@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <cstring>
 #include <utility>
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
 
 #if defined(__AVX512F__)
 constexpr int LANES = 16;
@@ -10,6 +13,12 @@ constexpr int LANES = 16;
 constexpr int LANES = 8;
 #else
 constexpr int LANES = 4;
+#endif
+
+#ifdef __aarch64__
+#define VECTOR_REGISTER "w"
+#else
+#define VECTOR_REGISTER "v"
 #endif
 
 #define INLINE inline __attribute__((always_inline))
@@ -25,11 +34,19 @@ struct Lanes {
   int count;
 
   INLINE Floats load(const float* row) const {
+#ifdef __AVX512F__
+    if (count < LANES) return _mm512_maskz_loadu_ps((1 << count) - 1, row + first);
+#endif
     Floats x{};
     std::memcpy(&x, row + first, count * sizeof(float));
     return x;
   }
-  INLINE void store(float* row, Floats x) const { std::memcpy(row + first, &x, count * sizeof(float)); }
+  INLINE void store(float* row, Floats x) const {
+#ifdef __AVX512F__
+    if (count < LANES) return _mm512_mask_storeu_ps(row + first, (1 << count) - 1, x);
+#endif
+    std::memcpy(row + first, &x, count * sizeof(float));
+  }
   INLINE void add(float* row, Floats x) const { store(row, load(row) + x); }
 };
 

@@ -1,4 +1,4 @@
-// Kernels of ../ops/mask.ts and ../adam.ts. They are bound by memory, so each makes one pass.
+// Kernels of tensor/ops/mask.ts and tensor/adam.ts. They are bound by memory, so each makes one pass.
 #include <cmath>
 
 #include "op.h"
