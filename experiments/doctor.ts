@@ -9,7 +9,8 @@ function describe(report: Checkup): string[] {
     ...aligned([
       ["backend", report.backend],
       ["device", report.device],
-      ...card ? [["card", card.name], ["driver", card.driver], ["precision", card.precision]] : [],
+      ...card ? [["card", card.name], ["driver", card.driver]] : [],
+      ["precision", report.precision],
       ["threads", String(report.threads)],
       ["fused kernels", report.kernels ? "yes" : "no"],
       report.cudaLibraries

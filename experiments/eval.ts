@@ -13,6 +13,7 @@ interface Flags extends ColumnFlags {
   split?: string;
   fold?: number;
   predictions?: string;
+  answerCheck?: boolean;
   json?: boolean;
 }
 
@@ -27,13 +28,15 @@ export const evaluate: Command = withColumnFlags(
   .option("--split <name>", "test, validation, train, all, or a dataset's own, such as balanced")
   .option("--fold <n>", "the cross-validation fold to score (default: the run's own)", asNumber)
   .option("--predictions <file.csv>", "write each network's expression and answer for each problem", asPath)
+  .option("--answer-check", "order the beam by how plausible each value is, too (default: as trained)")
+  .option("--no-answer-check", "keep the model's own order")
   .addOption(threadsFlag())
   .addOption(jsonFlag())
   .action(async (flags: Flags) => {
     const { loadSolver } = await import("../lib/solving/solver.ts");
     const { readRun } = await import("../lib/store/folder.ts");
     const { select } = await import("./cli/selection.ts");
-    using solver = await loadSolver(flags.run, REPORT);
+    using solver = await loadSolver(flags.run, { answerCheck: flags.answerCheck, ...REPORT });
     const { config } = solver;
     const fingerprint = (await readRun(flags.run))?.record.data.fingerprint;
     const { problems, others, ...where } = await select(

@@ -17,9 +17,16 @@ export const exportModel: Command = defineCommand(
       "subnetwork",
     ]),
   )
+  .option("--float16", "store the weights as 16-bit floats, in half the space")
   .addOption(jsonFlag())
-  .action(async (flags: { run: string; out: string; network?: NetworkName; json?: boolean }) => {
-    const { exportModel } = await import("../lib/solving/export_model.ts");
-    const files = await exportModel(flags.run, flags.out, { network: flags.network, ...REPORT });
-    printResult(flags, { files }, () => files.map(shortPath));
-  });
+  .action(
+    async (flags: { run: string; out: string; network?: NetworkName; float16?: boolean; json?: boolean }) => {
+      const { exportModel } = await import("../lib/solving/export_model.ts");
+      const files = await exportModel(flags.run, flags.out, {
+        network: flags.network,
+        float16: flags.float16,
+        ...REPORT,
+      });
+      printResult(flags, { files }, () => files.map(shortPath));
+    },
+  );

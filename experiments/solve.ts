@@ -12,6 +12,7 @@ interface Flags extends ColumnFlags {
   run?: string;
   file?: string;
   top: number;
+  answerCheck?: boolean;
   json?: boolean;
 }
 
@@ -51,6 +52,8 @@ export const solve: Command = withColumnFlags(
   .option("--run <dir>", "a run's folder (default: the kit's model for the problem's language)", asPath)
   .option("--file <file>", "many problems: one a line, or any file that the data command reads", asPath)
   .option("--top <k>", "show each network's k likeliest expressions", asCount, 1)
+  .option("--answer-check", "order the beam by how plausible each value is, too (default: as trained)")
+  .option("--no-answer-check", "keep the model's own order")
   .addOption(threadsFlag())
   .addOption(jsonFlag())
   .action(async (words: string[], flags: Flags) => {
@@ -62,6 +65,6 @@ export const solve: Command = withColumnFlags(
     }
     if (flags.top > MOST_EXPRESSIONS) throw new InputError(`--top can be ${MOST_EXPRESSIONS} at most.`);
     const { Models } = await import("./cli/models.ts");
-    using models = new Models(flags.run);
+    using models = new Models(flags.run, flags.answerCheck);
     await (flags.file ? solveFile(models, flags.file, flags) : solveText(models, text, flags));
   });

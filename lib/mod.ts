@@ -52,7 +52,7 @@ export type { EpochContext, Idea, LossContext, StepContext, TurnContext } from "
 export type { Attention } from "./solving/inspection.ts";
 export type { Accuracy, EpochRecord, Overlap, Prediction, Run, RunRecord, Scores } from "./store/record.ts";
 export { defaultPreset, resolveConfig, type Settings } from "./config/settings.ts";
-export { type Answer, loadSolver, type Solution, type Solver } from "./solving/solver.ts";
+export { type Answer, loadSolver, type Solution, type Solver, type SolverOptions } from "./solving/solver.ts";
 export { exportModel, type ExportModelOptions } from "./solving/export_model.ts";
 export { train } from "./training/train.ts";
 export { type EncoderInspection, inspectEncoder } from "./solving/encoder_inspection.ts";

@@ -11,14 +11,14 @@ export class Models implements Disposable {
   readonly #run: string | undefined;
   readonly #open = new Map<string, Solver>();
 
-  constructor(run: string | undefined) {
+  constructor(run: string | undefined, private readonly answerCheck?: boolean) {
     this.#run = run;
   }
 
   async #load(folder: string, announcement?: string): Promise<Solver> {
     if (!this.#open.has(folder)) {
       if (announcement) note(announcement);
-      this.#open.set(folder, await loadSolver(folder, REPORT));
+      this.#open.set(folder, await loadSolver(folder, { answerCheck: this.answerCheck, ...REPORT }));
     }
     return this.#open.get(folder)!;
   }

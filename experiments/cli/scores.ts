@@ -15,6 +15,8 @@ export interface ScoreReport {
   subnetwork: Accuracy | null;
   /** A run of format version 1 did not count it. */
   overlap?: Overlap;
+  /** The scores without the answer check, where the others are with it. */
+  unchecked?: Scores["unchecked"];
   otherSplits: Record<string, Scores>;
 }
 
@@ -30,9 +32,9 @@ function percent(value: number | null, interval: readonly [number, number] | nul
   return `${value.toFixed(1).padStart(5)}% (${interval[0].toFixed(1)} to ${interval[1].toFixed(1)})`;
 }
 
-type SplitScores = Pick<ScoreReport, "problems" | "source" | "subnetwork" | "overlap">;
+type SplitScores = Pick<ScoreReport, "problems" | "source" | "subnetwork" | "overlap" | "unchecked">;
 
-/** A row for each network, and below them the same for the problems that the run did not train on. */
+/** A row for each network, and below them the same without the answer check and on new problems alone. */
 function rowsOf(split: string, scores: SplitScores): string[][] {
   const rows = (["source", "subnetwork"] as const).flatMap((network) => {
     const accuracy = scores[network];
@@ -42,7 +44,12 @@ function rowsOf(split: string, scores: SplitScores): string[][] {
     return [[split, String(scores.problems), network, answer, equation]];
   });
   const rest = (scores.overlap?.share ?? 0) > MAX_OVERLAP && scores.overlap?.rest;
-  return rest ? [...rows, ...rowsOf(`${split}, not trained on`, rest)] : rows;
+  const { problems, unchecked } = scores;
+  return [
+    ...rows,
+    ...unchecked ? rowsOf(`${split}, no answer check`, { problems, ...unchecked }) : [],
+    ...rest ? rowsOf(`${split}, not trained on`, rest) : [],
+  ];
 }
 
 export function describeScores(report: ScoreReport): string[] {

@@ -14,6 +14,12 @@ const RULES: readonly ((config: Config) => string | false)[] = [
   ({ encoder, encoderLayers }) =>
     isFromScratch(encoder) && encoderLayers !== null &&
     `encoderLayers cuts a pretrained encoder short, and "${encoder}" is trained from scratch. Set layers instead.`,
+  ({ encoder, adapterRank }) =>
+    isFromScratch(encoder) && adapterRank !== null &&
+    `adapterRank adapts a pretrained encoder, and "${encoder}" is trained from scratch. Leave it out, or use the preset bert.`,
+  ({ answerCheck, beamWidth }) =>
+    answerCheck && beamWidth === 1 &&
+    "The answer check chooses among a beam's expressions, and a beam of 1 holds only one. Set beamWidth above 1.",
   ({ encoder, hiddenSize }) =>
     encoder === "graph" && hiddenSize % 4 !== 0 &&
     `hiddenSize is ${hiddenSize}, and the graph encoder divides it among four heads. Choose a multiple of 4.`,

@@ -11,6 +11,7 @@ export const PRESET_NAMES = [
   "deductive",
   "math-en",
   "small-bert",
+  "bert",
   "paper",
 ] as const;
 export type PresetName = typeof PRESET_NAMES[number];
@@ -54,8 +55,12 @@ export interface Config {
   encoder: string;
   /** Keep only this many of a pretrained encoder's layers, from the first. Null keeps all. */
   encoderLayers: number | null;
+  /** Freeze a pretrained encoder's matrices, and train low-rank adapters (LoRA) of this rank. Null trains them all. */
+  adapterRank: number | null;
   /** What a quantity's token tells: its rank by value, its position in the text, or nothing. */
   quantityEmbedding: "rank" | "position" | "none";
+  /** Our addition: a quantity's token also tells its form and size, such as a percentage below one. */
+  quantityForms: boolean;
   /** How the recurrent encoder cuts Chinese text. */
   tokens: "words" | "characters";
   /** The recurrent encoder treats rarer words as unknown. */
@@ -80,6 +85,8 @@ export interface Config {
   /** Dropout in the decoder. */
   dropout: number;
   beamWidth: number;
+  /** Our addition: order the beam by how plausible each expression's value is, too. */
+  answerCheck: boolean;
 
   /**
    * `shared`: a network and its pruned sub-network, on one set of weights. `separate`: two networks.
@@ -150,7 +157,9 @@ export const configSchema = z.strictObject({
   initWeights: textOrNull,
   encoder: z.string().min(1),
   encoderLayers: count(128).nullable(),
+  adapterRank: count(1024).nullable(),
   quantityEmbedding: z.enum(["rank", "position", "none"]),
+  quantityForms: z.boolean(),
   tokens: z.enum(["words", "characters"]),
   minCount: z.int().min(1),
   embeddingSize: count(4096),
@@ -164,6 +173,7 @@ export const configSchema = z.strictObject({
   encoderDropout: share,
   dropout: share,
   beamWidth: count(1000),
+  answerCheck: z.boolean(),
   variant: z.enum(["shared", "separate", "single", "released"]),
   alpha: z.number().min(0),
   pruningRate: share,

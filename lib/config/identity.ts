@@ -18,8 +18,8 @@ const FIRST_SETTINGS = [
 ] as const satisfies readonly (keyof Config)[];
 
 /**
- * A new setting goes here, with the value that means the behaviour from before it existed. Stored configs
- * that lack it get that value, and it enters a name only with another, so old names stay as they are.
+ * Defaults for settings added after the first release. A stored config that lacks one gets its default. A run's
+ * name leaves out a setting at its default, so old names stay valid.
  */
 export const LATER_SETTINGS: Partial<Config> = {
   encoderLayers: null,
@@ -41,6 +41,9 @@ export const LATER_SETTINGS: Partial<Config> = {
   ideaSource: null,
   selection: "last",
   patience: null,
+  adapterRank: null,
+  quantityForms: false,
+  answerCheck: false,
 };
 
 /** These say where files are. A hash of what the files hold stands for them in a name. */

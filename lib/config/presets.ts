@@ -23,7 +23,9 @@ const cpu: Config = {
   initWeights: null,
   encoder: "recurrent",
   encoderLayers: null,
+  adapterRank: null,
   quantityEmbedding: "rank",
+  quantityForms: false,
   tokens: "words",
   minCount: 5,
   embeddingSize: 128,
@@ -37,6 +39,7 @@ const cpu: Config = {
   encoderDropout: 0.15,
   dropout: 0.15,
   beamWidth: 5,
+  answerCheck: false,
   ...ARMS.scr,
   threshold: "per-matrix",
   idea: null,
@@ -177,6 +180,21 @@ const smallBert: Config = {
   schedule: "linear",
 };
 
+/** All twelve layers of a Chinese BERT, frozen, with adapters and the quantities' forms. */
+const bert: Config = {
+  ...smallBert,
+  preset: "bert",
+  encoderLayers: null,
+  adapterRank: 32,
+  quantityForms: true,
+  hiddenSize: 384,
+  encoderDropout: 0.05,
+  batchSize: 16,
+  learningRate: 1e-3,
+  encoderLearningRate: 6e-4,
+  weightDecay: 0.01,
+};
+
 export const PRESETS: Readonly<Record<PresetName, Readonly<Config>>> = {
   smoke,
   tiny,
@@ -186,6 +204,7 @@ export const PRESETS: Readonly<Record<PresetName, Readonly<Config>>> = {
   deductive,
   "math-en": mathEn,
   "small-bert": smallBert,
+  bert,
   paper,
 };
 

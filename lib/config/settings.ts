@@ -37,18 +37,26 @@ function describe(issue: z.core.$ZodIssue): string {
 }
 
 /** The defaults that follow from the choice of model, in place of the preset's. */
-function modelDefaults(preset: Config, { encoder, decoder, ranker }: Config): Partial<Config> {
+function modelDefaults(preset: Config, config: Config): Partial<Config> {
+  const { encoder, adapterRank, decoder, ranker, answerCheck } = config;
   const isNewDecoder = decoder !== preset.decoder;
   return {
     // From scratch, one threshold for all matrices would reflect only their initial scales.
     threshold: isFromScratch(encoder) ? "per-matrix" : "global",
-    ...isFromScratch(encoder) && { encoderLayers: null },
+    ...isFromScratch(encoder) && { encoderLayers: null, adapterRank: null },
+    // Adapters need about ten times the rate that whole pretrained matrices can bear.
+    ...!isFromScratch(encoder) && (adapterRank === null) !== (preset.adapterRank === null) &&
+      {
+        encoderLearningRate: adapterRank === null
+          ? PRESETS.paper.learningRate
+          : PRESETS.bert.encoderLearningRate,
+      },
     // This decoder names a quantity by its position, so the encoder is told the positions.
     ...isNewDecoder && decoder === "sequence" && { quantityEmbedding: "position" },
     // The published searches: greedy for the deductive decoder, and a beam of 10 for a ranker.
     ...isNewDecoder && preset.decoder === "deductive" && { beamWidth: PRESETS.cpu.beamWidth },
     ...ranker && { beamWidth: 10 },
-    ...decoder === "deductive" && { beamWidth: 1 },
+    ...decoder === "deductive" && { beamWidth: answerCheck ? PRESETS.cpu.beamWidth : 1 },
   };
 }
 

@@ -59,7 +59,7 @@ export class Learner implements Disposable {
     const add = (name: string, part: tf.Tensor): void =>
       put(sums, name, sums.get(name)?.add(part) ?? part.clone());
     try {
-      for (const loss of losses) differentiate(loss, this.networks.weights[student], add).dispose();
+      for (const loss of losses) differentiate(loss, this.networks.learning(student), add).dispose();
       return sums;
     } catch (error) {
       disposeAll(sums);
@@ -87,7 +87,7 @@ export class Learner implements Disposable {
           use(name, sums.get(name)?.add(part) ?? part);
           sums.get(name)?.dispose();
         };
-        differentiate(losses.at(-1)!, this.networks.weights[student], finish).dispose();
+        differentiate(losses.at(-1)!, this.networks.learning(student), finish).dispose();
       });
     } finally {
       disposeAll(sums);

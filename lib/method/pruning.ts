@@ -8,8 +8,14 @@ import type { EpochContext, Idea } from "./idea.ts";
 
 type Pruning = Pick<Config, "pruningRate" | "threshold">;
 
-/** True for each entry of `weights` that the sub-network keeps. It drops the least important share; ties are kept. */
-export async function computeMask(weights: Tensors, pruning: Pruning, idea?: Idea<object>): Promise<Tensors> {
+/** True for each entry that the sub-network keeps. */
+export interface Mask extends Tensors {
+  /** By weight, the least magnitude that is kept. It is there only if magnitudes alone chose the mask. */
+  thresholds?: Record<string, number>;
+}
+
+/** The mask that drops the least important share of `weights`. Ties are kept. */
+export async function computeMask(weights: Tensors, pruning: Pruning, idea?: Idea<object>): Promise<Mask> {
   const importance = (name: string): tf.Tensor =>
     tf.tidy(() => {
       const weight = weights.get(name)!;
@@ -23,7 +29,8 @@ export async function computeMask(weights: Tensors, pruning: Pruning, idea?: Ide
       );
     });
 
-  const mask: Tensors = new Map();
+  const mask: Mask = new Map();
+  const thresholds: Record<string, number> = {};
   if (pruning.pruningRate === 0) return mask;
   const names = [...weights.keys()];
   for (const group of pruning.threshold === "global" ? [names] : names.map((name) => [name])) {
@@ -32,11 +39,12 @@ export async function computeMask(weights: Tensors, pruning: Pruning, idea?: Ide
       const count = scores.reduce((sum, { size }) => sum + size, 0);
       const threshold = await orderStatistic(scores, Math.floor(pruning.pruningRate * count));
       group.forEach((name, i) => put(mask, name, tf.tidy(() => scores[i].greaterEqual(threshold))));
+      for (const name of group) thresholds[name] = threshold;
     } finally {
       tf.dispose(scores);
     }
   }
-  return mask;
+  return idea?.importance ? mask : Object.assign(mask, { thresholds });
 }
 
 /** The mask that an idea makes by itself. */

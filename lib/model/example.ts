@@ -20,6 +20,8 @@ export interface Example {
   readonly tokens: readonly number[];
   /** Each quantity's row in the quantity embedding. */
   readonly quantityRows: readonly number[];
+  /** Each quantity's row in the form embedding, if the model has one. */
+  readonly quantityForms?: readonly number[];
   /** Only for the graph encoder. */
   readonly graphs?: Graphs;
 }

@@ -17,6 +17,7 @@ import {
   type Target,
   taughtSymbols,
 } from "./example.ts";
+import { formRows, FORMS } from "./forms.ts";
 import type { DecoderName } from "./kinds.ts";
 import { NO_NOISE, type Pass } from "./pass.ts";
 import { type RankBy, rankerLayout, reranked, RIGHT, verdictScores, WRONG } from "./ranker.ts";
@@ -28,6 +29,7 @@ export interface Model extends DecoderShape {
   readonly decoder: DecoderName;
   readonly ranker: boolean;
   readonly quantityEmbedding: QuantityEmbedding;
+  readonly quantityForms?: boolean;
   /** The weights that an idea adds, by their names after `idea.`. */
   readonly ideaWeights?: Readonly<Record<string, IdeaWeight>>;
 }
@@ -58,8 +60,12 @@ export function decoderOf(model: Model): Decoder {
 }
 
 export function layoutOf(model: Model): Layout {
+  const ranks = quantityRowCount(model.quantityEmbedding);
+  const encoder = encoderOf(model).layout(model.encoder, model.hiddenSize, ranks);
+  const quantity = encoder["encoder.quantity"];
   return {
-    ...encoderOf(model).layout(model.encoder, model.hiddenSize, quantityRowCount(model.quantityEmbedding)),
+    ...encoder,
+    ...model.quantityForms && { "encoder.form": { ...quantity, shape: [FORMS.length, quantity.shape[1]] } },
     ...decoderOf(model).layout(model),
     ...model.ranker && rankerLayout(model.hiddenSize),
     ...ideaLayout(model),
@@ -77,7 +83,8 @@ export function tokenCapacity(model: Model): number {
 
 /** The statement as the model's encoder takes it. */
 export function readExample(model: Model, tokenizer: Tokenizer, statement: Statement): Example {
-  return encoderOf(model).example(statement, tokenizer, model.quantityEmbedding);
+  const example = encoderOf(model).example(statement, tokenizer, model.quantityEmbedding);
+  return model.quantityForms ? { ...example, quantityForms: formRows(statement) } : example;
 }
 
 /** A batch that is encoded and ready for decoding. */

@@ -39,11 +39,10 @@ export async function reranked(
   const paths = beams.flatMap((beam, problem) => beam.map(({ symbols }) => ({ problem, symbols })));
   const tensor = tf.tidy(() => tf.logSoftmax(scoresOf(paths)));
   const logVerdicts = await tensor.array().finally(() => tensor.dispose());
-  const merits = new Map(
-    beams.flat().map((
-      found,
-      i,
-    ) => [found, logVerdicts[i][RIGHT] + (rankBy === "product" ? found.logProbability : 0)]),
-  );
-  return beams.map((beam) => beam.toSorted((a, b) => merits.get(b)! - merits.get(a)!));
+  let row = 0;
+  const judged = (found: Decoded): Decoded & { merit: number } => ({
+    ...found,
+    merit: logVerdicts[row++][RIGHT] + (rankBy === "product" ? found.logProbability : 0),
+  });
+  return beams.map((beam) => beam.map(judged).sort((a, b) => b.merit - a.merit));
 }

@@ -1,15 +1,20 @@
 /** A model's weights: their names and shapes, their first values, and the layers that read them. */
 import type * as tf from "@tensorflow/tfjs";
 import { Random } from "../support/random.ts";
+import type { Frozen } from "../tensor/frozen.ts";
 import { gated } from "../tensor/ops/activations.ts";
 import { linear } from "../tensor/ops/linear.ts";
 import type { HostTensor } from "../tensor/files/safetensors.ts";
 
 /** A network is its weights, by name. The sub-network is the same model given other weights. */
-export type Weights = (name: string) => tf.Tensor;
+export interface Weights {
+  (name: string): tf.Tensor;
+  /** A frozen weight, for an op that can use what has been prepared from it. */
+  frozen(name: string): Frozen;
+}
 
-/** Embeddings are matrices too. A gain is a LayerNorm's. An idea's weights are of a kind of their own. */
-export type WeightKind = "matrix" | "bias" | "gain" | "idea";
+/** Embeddings are matrices too. A gain is a LayerNorm's. Adapters and an idea's weights are kinds of their own. */
+export type WeightKind = "matrix" | "bias" | "gain" | "adapter" | "idea";
 
 /** The weights that share a learning rate. */
 export type RateGroup = "encoder" | "decoder";
@@ -19,6 +24,8 @@ export interface WeightSpec {
   /** Decides whether it is pruned. */
   readonly kind: WeightKind;
   readonly rate: RateGroup;
+  /** A frozen weight keeps its pretrained values. It has no gradient, and no place in a checkpoint. */
+  readonly frozen?: boolean;
   /** Where a warm start lengthens an axis, how many entries at its end stay at its end. */
   readonly tail?: number;
   /** Draws one first value. */

@@ -7,8 +7,8 @@ import type { Expression } from "../expression/tree.ts";
 import { InputError } from "../support/errors.ts";
 import { wilsonInterval } from "../support/interval.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
-import { asTaught, predict } from "./predict.ts";
-import type { NetworkName } from "../method/networks.ts";
+import { asTaught, type Candidate, checked, search, searchForCheck } from "./predict.ts";
+import type { NetworkName, PerNetwork } from "../method/networks.ts";
 import type { Accuracy, Prediction, Scores } from "../store/record.ts";
 
 export interface Evaluation {
@@ -59,18 +59,28 @@ export async function evaluate(
   signal?: AbortSignal,
 ): Promise<Evaluation> {
   if (problems.length === 0) throw new InputError("There are no problems to score.");
-  const candidates = await predict(trained, problems, { signal });
   const taught = problems.map((problem) => asTaught(problem, trained.config));
   // With nothing to score against, a miss would be a false zero.
   const unscored = {
     ...problems.every(({ answer }) => answer === null) && { correct: null },
     ...problems.every(({ expression }) => expression === null) && { sameEquation: null },
   };
-  const predictions = trained.networks.names.flatMap((network) =>
-    taught.map((problem, i) => ({
-      ...judge(problem, network, candidates[network]![i][0]?.expression ?? null),
-      ...unscored,
-    }))
-  );
-  return { scores: scoresOf(predictions), predictions };
+  function marked(candidates: PerNetwork<Candidate[][]>): Evaluation {
+    const predictions = trained.networks.names.flatMap((network) =>
+      taught.map((problem, i) => ({
+        ...judge(problem, network, candidates[network]![i][0]?.expression ?? null),
+        ...unscored,
+      }))
+    );
+    return { scores: scoresOf(predictions), predictions };
+  }
+
+  const { answerCheck, beamWidth } = trained.config;
+  if (!answerCheck) return marked(await search(trained, problems, { signal }));
+  const beams = await searchForCheck(trained, problems, { signal });
+  // The check widens a greedy search, whose own answers may not lead the wider beam.
+  const { source, subnetwork } =
+    marked(beamWidth > 1 ? beams : await search(trained, problems, { signal })).scores;
+  const { scores, predictions } = marked(checked(trained, problems, beams, 1));
+  return { scores: { ...scores, unchecked: { source, subnetwork } }, predictions };
 }

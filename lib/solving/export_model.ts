@@ -1,8 +1,8 @@
 /** One network of a run, by itself. */
 import { join } from "node:path";
-import * as tf from "@tensorflow/tfjs";
 import { ARMS } from "../config/arms.ts";
 import type { Callbacks } from "../data/problem.ts";
+import { merged, unmerged } from "../method/alone.ts";
 import { type NetworkName, Networks } from "../method/networks.ts";
 import { encoderOf } from "../model/model.ts";
 import { identify, saveCheckpoint } from "../store/checkpoint.ts";
@@ -18,6 +18,8 @@ import { trainedOn } from "./overlap.ts";
 export interface ExportModelOptions extends Callbacks {
   /** By default the sub-network, if the run has one. */
   network?: NetworkName;
+  /** Store the weights as 16-bit floats, in half the space. */
+  float16?: boolean;
 }
 
 /** Only an earlier export of the same network may be replaced. */
@@ -31,7 +33,7 @@ async function checkFree(out: string, name: string): Promise<void> {
 
 /**
  * Writes one network, with its mask applied, as a run that `loadSolver` opens. A transformer is also written to
- * `encoder/`, for Python's `transformers`. It returns the files' paths.
+ * `encoder/`, for Python's `transformers`, with any adapters merged in. It returns the files' paths.
  *
  * ```ts ignore
  * const files = await exportModel("my-run", "pruned");
@@ -44,7 +46,7 @@ export async function exportModel(
 ): Promise<string[]> {
   if (typeof out !== "string") throw wrongArgument("exportModel", "a run and then a folder's path", out);
   using trained = await openModel(run, options);
-  const { networks, progress, tokenizer, languages, reading } = trained;
+  const { networks, progress, tokenizer, languages, reading, answerCounts } = trained;
   const { network = networks.names.at(-1)! } = options;
   if (!networks.names.includes(network)) {
     throw new InputError(`The run has no network "${network}". It has ${networks.names.join(" and ")}.`);
@@ -52,17 +54,14 @@ export async function exportModel(
   const name = `${trained.name}-${network}`;
   await checkFree(out, name);
 
-  const model = { ...networks.model, ideaWeights: undefined };
-  using alone = new Networks(model, "single");
-  const view = networks.view(network);
-  for (const weight of Object.keys(alone.layout)) {
-    put(
-      alone.weights.source,
-      weight,
-      tf.tidy(() => view(weight).clone()),
-    );
+  const dtype = options.float16 ? "F16" : "F32";
+  const { model, weight } = unmerged(networks, network);
+  using alone = new Networks({ ...model, ideaWeights: undefined }, "single");
+  for (const [name, { frozen }] of Object.entries(alone.layout)) {
+    if (!frozen) put(alone.weights.source, name, weight(name));
   }
-  const config = { ...trained.config, ...ARMS.plain };
+  const adapterRank = "adapterRank" in model.encoder && model.encoder.adapterRank || null;
+  const config = { ...trained.config, ...ARMS.plain, adapterRank };
   const fingerprints = await trainedOn(trained);
   const exported = {
     name,
@@ -71,19 +70,19 @@ export async function exportModel(
     fingerprints,
     languages,
     reading,
+    answerCounts,
     tokenizer,
     networks: alone,
   };
-  await saveCheckpoint(join(out, CHECKPOINT), exported, progress);
+  await saveCheckpoint(join(out, CHECKPOINT), exported, progress, { dtype });
 
+  const whole = merged(networks, network);
+  const weights = { read: whole.read, hasForms: model.quantityForms ?? false, dtype } as const;
   const encoderFiles = await encoderOf(model).export?.(
     join(out, "encoder"),
-    model.encoder,
+    whole.model.encoder,
     tokenizer,
-    async (weight) => {
-      const tensor = alone.weights.source.get(weight)!;
-      return { shape: tensor.shape, data: await tensor.data() };
-    },
+    weights,
   );
   return [join(out, CHECKPOINT), ...encoderFiles ?? []];
 }

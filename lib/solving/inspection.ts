@@ -36,7 +36,7 @@ export async function divergenceOf(
   const divergences = problems.map((): number | null => null);
   if (networks.names.length === 1) return divergences;
   const examples = problems.map((problem) => labelledExampleFor(trained, problem));
-  using source = networks.frozen("source"), subnetwork = networks.frozen("subnetwork");
+  using source = networks.held("source"), subnetwork = networks.held("subnetwork");
   for (const indices of batchesOf(trained, examples)) {
     const batch = batchOf(indices.map((i) => examples[i]!));
     const perNode = await readOnce(() => {

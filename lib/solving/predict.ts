@@ -11,10 +11,14 @@ import { inHalvesIfNeeded } from "../tensor/memory.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
 import type { NetworkName, PerNetwork } from "../method/networks.ts";
 import { stoppable } from "../support/cell.ts";
+import { checkedOrder } from "./answer_check.ts";
 
 export interface Candidate extends Decoded {
   readonly expression: Expression;
 }
+
+/** The answer check needs expressions to choose among, so a greedy search widens to this beam. */
+const CHECKED_BEAM = 5;
 
 export interface PredictOptions {
   /** How many expressions to give for each statement, at most. The beam widens to hold them. */
@@ -60,8 +64,8 @@ export function batchesOf({ config }: TrainedModel, examples: readonly (Example 
   );
 }
 
-/** Each statement's candidates, best first. A statement that the model cannot take has none. */
-export async function predict(
+/** Each statement's candidates in the model's own order. A statement that the model cannot take has none. */
+export async function search(
   trained: TrainedModel,
   statements: readonly Statement[],
   { top = 1, signal, sourceOnly }: PredictOptions = {},
@@ -73,7 +77,7 @@ export async function predict(
   const options = { beamWidth: Math.max(beamWidth, top), maxNodes, top, rankBy };
 
   async function candidatesOf(network: NetworkName): Promise<Candidate[][]> {
-    using w = networks.frozen(network);
+    using w = networks.held(network);
     const candidates = statements.map((): Candidate[] => []);
     for (const batch of batchesOf(trained, examples)) {
       await sleep(0); // Lets a signal handler run, which setImmediate can starve for dozens of turns.
@@ -94,4 +98,39 @@ export async function predict(
   const source = await candidatesOf("source");
   if (sourceOnly || networks.names.length === 1) return { source, subnetwork: null };
   return { source, subnetwork: networks.differ ? await candidatesOf("subnetwork") : source };
+}
+
+/** The whole beams, for the answer check to choose from. */
+export function searchForCheck(
+  trained: TrainedModel,
+  statements: readonly Statement[],
+  options: PredictOptions,
+): Promise<PerNetwork<Candidate[][]>> {
+  const { beamWidth } = trained.config;
+  return search(trained, statements, {
+    ...options,
+    top: Math.max(options.top ?? 1, beamWidth > 1 ? beamWidth : CHECKED_BEAM),
+  });
+}
+
+/** The beams in the order of the answer check. */
+export function checked(
+  { answerCounts }: TrainedModel,
+  statements: readonly Statement[],
+  { source, subnetwork }: PerNetwork<Candidate[][]>,
+  top: number,
+): PerNetwork<Candidate[][]> {
+  const order = (beams: Candidate[][]): Candidate[][] =>
+    beams.map((beam, i) => checkedOrder(beam, statements[i], answerCounts!).slice(0, top));
+  return { source: order(source), subnetwork: subnetwork && order(subnetwork) };
+}
+
+/** Each statement's candidates, best first: after the answer check, if the run has it. */
+export async function predict(
+  trained: TrainedModel,
+  statements: readonly Statement[],
+  options: PredictOptions = {},
+): Promise<PerNetwork<Candidate[][]>> {
+  if (!trained.config.answerCheck) return await search(trained, statements, options);
+  return checked(trained, statements, await searchForCheck(trained, statements, options), options.top ?? 1);
 }

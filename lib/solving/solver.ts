@@ -1,4 +1,5 @@
 /** A trained model, ready for raw text. */
+import { countAnswers } from "../data/answer_kinds.ts";
 import type { Callbacks, Language, Problem, Statement } from "../data/problem.ts";
 import { sameAnswer } from "../expression/compare.ts";
 import { evaluateExpression } from "../expression/evaluate.ts";
@@ -12,7 +13,7 @@ import type { Config } from "../config/config.ts";
 import { evaluate, type Evaluation } from "./evaluation.ts";
 import { openModel } from "../store/locate.ts";
 import type { RunPath } from "../store/run_path.ts";
-import { overlapWarnings, trainedOn, withOverlap } from "./overlap.ts";
+import { overlapWarnings, splitsAtHand, trainedOn, withOverlap } from "./overlap.ts";
 import { implausibility } from "./plausibility.ts";
 import { type Attention, attentionOf, divergenceOf } from "./inspection.ts";
 import { type Candidate, predict } from "./predict.ts";
@@ -134,6 +135,25 @@ function solverOf(trained: TrainedModel, { onWarning }: Callbacks): Solver {
   };
 }
 
+/** The model with the check on or off. A checkpoint that lacks the counts gets them from its training problems. */
+async function withAnswerCheck(trained: TrainedModel, answerCheck: boolean): Promise<TrainedModel> {
+  const changed = { ...trained, config: { ...trained.config, answerCheck } };
+  if (!answerCheck || trained.answerCounts) return changed;
+  const dataset = await splitsAtHand(trained);
+  if (dataset) return { ...changed, answerCounts: countAnswers(dataset.train) };
+  const { dataset: name, extraDatasets } = trained.config;
+  throw new InputError(
+    `This run was stored without the counts that the answer check needs. They come from its training problems, ` +
+      `which are not on this machine as they were: ${[name, ...extraDatasets].join(", ")}. ` +
+      `The data command fetches a public dataset.`,
+  );
+}
+
+export interface SolverOptions extends Callbacks {
+  /** Turns the answer check on or off. By default it is as the run was trained. */
+  answerCheck?: boolean;
+}
+
 /**
  * Loads the model of a run, from its folder or from its checkpoint alone.
  *
@@ -142,6 +162,10 @@ function solverOf(trained: TrainedModel, { onWarning }: Callbacks): Solver {
  * const { source } = await solver.solve("A box holds 12 pens. How many pens are in 5 boxes?");
  * ```
  */
-export async function loadSolver(run: RunPath, callbacks: Callbacks = {}): Promise<Solver> {
-  return solverOf(await openModel(run, callbacks), callbacks);
+export async function loadSolver(run: RunPath, options: SolverOptions = {}): Promise<Solver> {
+  using unlessLoaded = new DisposableStack();
+  const stored = unlessLoaded.use(await openModel(run, options));
+  const trained = await withAnswerCheck(stored, options.answerCheck ?? stored.config.answerCheck);
+  unlessLoaded.move();
+  return solverOf(trained, options);
 }

@@ -1,27 +1,31 @@
 /** One file with all that solving needs and, until the run ends, all that resuming needs. See docs/runs.md. */
-import type * as tf from "@tensorflow/tfjs";
-import type { Language } from "../data/problem.ts";
-import { encoderOf, layoutOf, type Model } from "../model/model.ts";
+import type { AnswerCounts } from "../data/answer_kinds.ts";
+import type { Callbacks, Language } from "../data/problem.ts";
+import { encoderOf, type Model } from "../model/model.ts";
 import type { Tokenizer } from "../model/tokenizer.ts";
 import { FormatError } from "../support/errors.ts";
 import { checked, type CheckedFile, writeChecked } from "../tensor/files/checked_file.ts";
-import {
-  type HostArray,
-  openSafetensors,
-  type SafetensorsFile,
-  type TensorSource,
-} from "../tensor/files/safetensors.ts";
-import { put, type Tensors, upload } from "../tensor/tensors.ts";
+import { openSafetensors, type SafetensorsFile, type TensorSource } from "../tensor/files/safetensors.ts";
 import type { Config } from "../config/config.ts";
 import { LATER_SETTINGS } from "../config/identity.ts";
 import type { Learner } from "../method/learner.ts";
 import { Networks } from "../method/networks.ts";
 import { checksumOfText } from "./checksums.ts";
 import type { Progress } from "./progress.ts";
+import {
+  type FloatType,
+  momentSources,
+  networkSources,
+  readBase,
+  type Reader,
+  readMoments,
+  readNetworks,
+  type Thresholds,
+} from "./stored_tensors.ts";
 import { checkVersion } from "./versions.ts";
 
 const FORMAT = "scr-kit checkpoint";
-const VERSION = 2;
+const VERSION = 3;
 
 /** What a stored model means by lacking these keys. */
 const LATER_MODEL = { decoder: "tree", ranker: false } satisfies Partial<Model>;
@@ -38,6 +42,8 @@ export interface TrainedModel {
   readonly languages: readonly Language[];
   /** The rules by which its training data was read, and those for the text that users give it. */
   readonly reading: { readonly data: string; readonly typed: string };
+  /** What the answer check knows of its training problems. Checkpoints before version 3 lack it. */
+  readonly answerCounts?: AnswerCounts;
   readonly tokenizer: Tokenizer;
   readonly networks: Networks;
 }
@@ -47,37 +53,14 @@ interface Description extends Omit<TrainedModel, "tokenizer" | "networks" | "fin
   readonly progress: Progress;
   /** Each optimiser's step count. */
   readonly steps: number[];
+  /** They stand for the masks of frozen weights. */
+  readonly thresholds?: { present?: Thresholds; best?: Thresholds };
 }
 
 function textSource(name: string, text: string): TensorSource {
   const bytes = new TextEncoder().encode(text);
   return { name, dtype: "U8", shape: [bytes.length], read: () => Promise.resolve(bytes) };
 }
-
-function tensorSources([prefix, tensors]: [string, Tensors]): TensorSource[] {
-  return [...tensors.keys()].sort().map((name) => {
-    const tensor: tf.Tensor = tensors.get(name)!;
-    const dtype = tensor.dtype === "bool" ? "U8" : "F32";
-    return {
-      name: `${prefix}/${name}`,
-      dtype,
-      shape: tensor.shape,
-      read: (): Promise<HostArray> => tensor.data(),
-    };
-  });
-}
-
-/** The weights, and last the mask. */
-const groupsOf = (networks: Networks, prefix = ""): [string, Tensors][] => [
-  ...networks.owners.map((owner): [string, Tensors] => [prefix + owner, networks.weights[owner]]),
-  [`${prefix}mask`, networks.mask],
-];
-
-const momentGroups = ({ networks, optimizers }: Learner): [string, Tensors][] =>
-  networks.owners.flatMap((owner): [string, Tensors][] => [
-    [`adam/${owner}/mean`, optimizers[owner].means],
-    [`adam/${owner}/square`, optimizers[owner].squares],
-  ]);
 
 /** What resuming needs besides the model. */
 export interface Resumable {
@@ -91,21 +74,19 @@ export function saveCheckpoint(
   path: string,
   trained: TrainedModel,
   progress: Progress,
-  { learner, best }: Partial<Resumable> = {},
+  { learner, best, dtype = "F32" }: Partial<Resumable> & { dtype?: FloatType } = {},
 ): Promise<void> {
   const { tokenizer, networks, fingerprints, ...rest } = trained;
   const steps = learner ? networks.owners.map((owner) => learner.optimizers[owner].steps) : [];
-  const description: Description = { ...rest, model: networks.model, progress, steps };
-  const groups = [
-    ...groupsOf(networks),
-    ...learner ? momentGroups(learner) : [],
-    ...best ? groupsOf(best, "best/") : [],
-  ];
+  const thresholds = { present: networks.mask.thresholds, best: best?.mask.thresholds };
+  const description: Description = { ...rest, model: networks.model, progress, steps, thresholds };
   return writeChecked(path, [
     textSource("description", JSON.stringify(description)),
     textSource("tokenizer", tokenizer.save()),
     ...fingerprints ? [textSource("fingerprints", JSON.stringify(fingerprints))] : [],
-    ...groups.flatMap(tensorSources),
+    ...networkSources(networks, "", dtype),
+    ...learner ? momentSources(learner) : [],
+    ...best ? networkSources(best, "best/", dtype) : [],
   ], { format: FORMAT, version: String(VERSION) });
 }
 
@@ -144,54 +125,45 @@ export async function identify(
   return { name, config, weights: checksumOfText(JSON.stringify(ofWeights)) };
 }
 
-async function readCheckpoint(file: SafetensorsFile, path: string): Promise<Checkpoint> {
-  const [{ model, progress, steps, ...rest }, contents] = await describe(file, path);
-  const { read } = contents;
+async function readCheckpoint(
+  file: SafetensorsFile,
+  path: string,
+  callbacks: Callbacks,
+): Promise<Checkpoint> {
+  const [{ model, progress, steps, thresholds, ...rest }, contents] = await describe(file, path);
   const fingerprints = file.shapes.has("fingerprints")
     ? JSON.parse(await readText(contents, "fingerprints"))
     : null;
   const tokenizer = await encoderOf(model).restoreTokenizer(await readText(contents, "tokenizer"));
 
-  const layout = layoutOf(model);
-  const names = Object.keys(layout);
-  async function load([prefix, tensors]: [string, Tensors]): Promise<void> {
-    const isMask = prefix.endsWith("mask");
-    for (const name of names.filter((name) => !isMask || file.shapes.has(`${prefix}/${name}`))) {
-      const values = await read(`${prefix}/${name}`);
-      if (String(values.shape) !== String(layout[name].shape)) {
-        throw new FormatError(
-          `${path} is damaged: ${name} is [${values.shape}], not [${layout[name].shape}].`,
-        );
-      }
-      put(tensors, name, upload(values));
-    }
-  }
-
+  const reader: Reader = { path, has: (name) => file.shapes.has(name), read: contents.read };
   using unlessWhole = new DisposableStack();
   const networks = unlessWhole.use(new Networks(model, rest.config.variant));
-  for (const group of groupsOf(networks)) await load(group);
+  await readBase(networks, rest.config.encoder, callbacks);
+  await readNetworks(reader, networks, "", thresholds?.present);
   unlessWhole.move();
 
   return {
     trained: { ...rest, fingerprints, tokenizer, networks },
     progress,
     async restore({ learner, best }: Resumable): Promise<void> {
-      for (const group of file.shapes.has(`best/source/${names[0]}`) ? groupsOf(best, "best/") : []) {
-        await load(group);
+      if (file.shapes.keys().some((name) => name.startsWith("best/"))) {
+        best.copyFrom(networks);
+        await readNetworks(reader, best, "best/", thresholds?.best);
       }
       steps.forEach((count, i) => learner.optimizers[networks.owners[i]].steps = count);
       if (steps.every((count) => count === 0)) return;
-      for (const group of momentGroups(learner)) await load(group);
+      await readMoments(reader, learner);
     },
     [Symbol.dispose]: () => file[Symbol.dispose](),
   };
 }
 
-/** Needs a started backend. */
-export async function openCheckpoint(path: string): Promise<Checkpoint> {
+/** Needs a started backend. A run with adapters also needs its pretrained encoder, which may be fetched. */
+export async function openCheckpoint(path: string, callbacks: Callbacks = {}): Promise<Checkpoint> {
   const file = await openSafetensors(path);
   try {
-    return await readCheckpoint(file, path);
+    return await readCheckpoint(file, path, callbacks);
   } catch (error) {
     file[Symbol.dispose]();
     throw error;

@@ -22,7 +22,7 @@ const [CONFIG, HISTORY, PREDICTIONS, RECORD] = [
   "predictions.csv",
   "record.json",
 ];
-const [RECORD_VERSION, HISTORY_VERSION] = [2, 1] as const;
+const [RECORD_VERSION, HISTORY_VERSION] = [3, 1] as const;
 const COLUMNS = ["split", "id", "network", "expression", "answer", "correct", "sameEquation"] as const;
 
 async function readStored<T>(path: string, parse: (text: string) => T): Promise<T> {

@@ -32,7 +32,7 @@ export async function openModel(
 ): Promise<TrainedModel & { progress: Progress } & Disposable> {
   const path = await checkpointOf(run);
   await startBackend(callbacks);
-  using checkpoint = await openCheckpoint(path);
+  using checkpoint = await openCheckpoint(path, callbacks);
   const { trained, progress } = checkpoint;
   if (!isOver(trained.config, progress.history)) {
     callbacks.onWarning?.(

@@ -1,7 +1,7 @@
 /** What a run reports. These types are the stored format: docs/runs.md describes it. */
 import type { Language } from "../data/problem.ts";
 import type { NetworkName, PerNetwork } from "../method/networks.ts";
-import type { Card } from "../tensor/backend.ts";
+import type { Card, Precision } from "../tensor/backend.ts";
 import type { Config } from "../config/config.ts";
 
 /** Accuracies and their 95% Wilson intervals, in percent. One is null where no problem has what it needs. */
@@ -27,6 +27,8 @@ export interface Scores extends PerNetwork<Accuracy> {
   problems: number;
   /** A record of format version 1 lacks it. */
   overlap?: Overlap;
+  /** The scores without the answer check. Only where the others are with it. */
+  unchecked?: PerNetwork<Accuracy>;
 }
 
 /** One network's answer to one problem. */
@@ -83,6 +85,8 @@ export interface Environment {
   card?: Card;
   /** Whether the kit's fused kernels were in use. */
   kernels: boolean;
+  /** That of large matrix products. Before version 3 it was float32, or the card's. */
+  precision?: Precision;
   threads: number;
   /** The kit's version, with its git commit where there is one. */
   codeVersion: string;
@@ -90,7 +94,7 @@ export interface Environment {
 
 /** A finished run. */
 export interface RunRecord {
-  version: 1 | 2;
+  version: 1 | 2 | 3;
   name: string;
   /** The name of the run that it started from, if it did. */
   parent?: string;

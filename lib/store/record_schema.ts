@@ -1,6 +1,7 @@
 /** Checks stored run records against the types in `record.ts`. */
 import { z } from "zod";
 import { configSchema } from "../config/config.ts";
+import { PRECISIONS } from "../tensor/backend.ts";
 import type { EpochRecord, RunRecord } from "./record.ts";
 
 const [number, text] = [z.number(), z.string()];
@@ -12,7 +13,8 @@ const accuracy = z.object({
   equationAccuracy: number.nullable(),
   equationInterval: interval.nullable(),
 });
-const scores = z.object({ problems: number, source: accuracy, subnetwork: accuracy.nullable() });
+const accuracies = z.object({ source: accuracy, subnetwork: accuracy.nullable() });
+const scores = z.object({ problems: number, ...accuracies.shape });
 const overlap = z.object({
   problems: number.nullable(),
   share: number.nullable(),
@@ -25,6 +27,7 @@ const environment = z.object({
   device: text,
   card: z.object({ name: text, driver: text, precision: z.enum(["tf32", "float32"]) }).optional(),
   kernels: z.boolean(),
+  precision: z.enum(PRECISIONS).optional(),
   threads: number,
   codeVersion: text,
 });
@@ -42,7 +45,7 @@ export const historySchema: z.ZodType<EpochRecord[]> = z.array(z.object({
 }));
 
 export const recordSchema: z.ZodType<RunRecord> = z.object({
-  version: z.literal([1, 2]),
+  version: z.literal([1, 2, 3]),
   name: text,
   parent: text.optional(),
   methodRevision: number,
@@ -66,6 +69,6 @@ export const recordSchema: z.ZodType<RunRecord> = z.object({
   seconds: number,
   sparsity: z.record(text, number),
   warnings: z.array(text),
-  scores: z.record(text, scores.extend({ overlap: overlap.optional() })),
+  scores: z.record(text, scores.extend({ overlap: overlap.optional(), unchecked: accuracies.optional() })),
   files: z.record(text, text).optional(),
 });

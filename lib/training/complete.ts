@@ -14,7 +14,7 @@ import { loadIdea } from "./idea_file.ts";
 // deno-fmt-ignore
 const MODEL_SETTINGS = [
   "encoder", "encoderLayers", "quantityEmbedding", "tokens", "embeddingSize", "layers", "decoder", "hiddenSize",
-  "operatorSize",
+  "operatorSize", "quantityForms",
 ] as const satisfies readonly (keyof Config)[];
 
 function changed(path: string, flag: string): InputError {
@@ -44,6 +44,16 @@ async function withParent(settings: Settings): Promise<Settings> {
         `and a warm start keeps its model. Leave ${clash} out.`,
     );
   }
+  const adapterRank = settings.adapterRank === null ? null : parent.adapterRank;
+  if (isAskedFor("adapterRank") && settings.adapterRank !== adapterRank) {
+    throw new InputError(
+      `adapterRank is ${settings.adapterRank}, but the run in ${initFrom} has ${
+        adapterRank ?? "no adapters"
+      }. ` +
+        `A warm start keeps its adapters, or with adapterRank null merges them. For new adapters on its encoder, ` +
+        `write that with export-model, and give its folder as the encoder.`,
+    );
+  }
   const { dataset, extraDatasets, validation, test, dropOverlap, columns, fold } = parent;
   const data = { dataset, extraDatasets, validation, test, dropOverlap, columns, fold };
   return {
@@ -52,6 +62,7 @@ async function withParent(settings: Settings): Promise<Settings> {
     ...settings.dataset === undefined && data,
     ...settings,
     ...Object.fromEntries(MODEL_SETTINGS.map((key) => [key, parent[key]])),
+    adapterRank,
     preset,
     initFrom,
     initWeights: weights,

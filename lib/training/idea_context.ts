@@ -2,7 +2,7 @@
 import * as tf from "@tensorflow/tfjs";
 import type { EpochContext } from "../method/idea.ts";
 import { decoderOf } from "../model/model.ts";
-import { predict } from "../solving/predict.ts";
+import { search } from "../solving/predict.ts";
 import { InputError } from "../support/errors.ts";
 import { Random } from "../support/random.ts";
 import type { TrainingState } from "./state.ts";
@@ -33,7 +33,7 @@ export function contextOf(
     canWrite: (problem, expression) =>
       decoderOf(model).target({ ...problem, expression }, model.constants) !== null,
     async search(problems, top = 1): ReturnType<EpochContext<object>["search"]> {
-      const { source } = await predict(trained, problems, { top, sourceOnly: true });
+      const { source } = await search(trained, problems, { top, sourceOnly: true });
       return source.map((candidates) => candidates.map(({ expression }) => expression));
     },
   };

@@ -29,7 +29,7 @@ export async function designModel(
   callbacks: Callbacks = {},
   ideaWeights?: Model["ideaWeights"],
 ): Promise<UntrainedModel> {
-  const { decoder, ranker, hiddenSize, operatorSize, quantityEmbedding } = config;
+  const { decoder, ranker, hiddenSize, operatorSize, quantityEmbedding, quantityForms } = config;
   const { shape, tokenizer, pretrained } = await encoderNamed(config.encoder).prepare(
     config,
     dataset,
@@ -45,6 +45,7 @@ export async function designModel(
     hiddenSize,
     operatorSize,
     quantityEmbedding,
+    quantityForms,
     constants,
     ideaWeights,
   };

@@ -58,7 +58,7 @@ export async function finish(request: RunRequest, state: TrainingState): Promise
 
   const training = history.reduce((sum, { seconds }) => sum + seconds, progress.seconds);
   const record: RunRecord = {
-    version: 2,
+    version: 3,
     name,
     ...trained.parent && { parent: trained.parent },
     methodRevision: METHOD_REVISION,

@@ -1,5 +1,6 @@
 /** Starts or resumes a run's training, and saves its state as it goes. */
 import { join } from "node:path";
+import { countAnswers } from "../data/answer_kinds.ts";
 import type { Dataset } from "../data/problem.ts";
 import { checkProblems, TYPED_READING } from "../data/statement.ts";
 import { parameterCount } from "../model/model.ts";
@@ -75,6 +76,7 @@ async function begin(request: RunRequest, resources: DisposableStack): Promise<T
       fingerprints: earlier && [...new Set([...earlier, ...fingerprintsOf(dataset.train)])].sort(),
       languages: [...new Set([...dataset.languages, ...parent?.languages ?? []])],
       reading: { data: dataset.reading, typed: TYPED_READING },
+      answerCounts: countAnswers(dataset.train),
       tokenizer: design.tokenizer,
       networks,
     },
@@ -94,7 +96,7 @@ async function resume(request: RunRequest, resources: DisposableStack): Promise<
   const { name, config, folder, idea } = request;
   const dataset = await ideaDataset(request);
   try {
-    using checkpoint = await openCheckpoint(join(folder, CHECKPOINT));
+    using checkpoint = await openCheckpoint(join(folder, CHECKPOINT), callbacksOf(request));
     const { trained, progress } = checkpoint;
     const networks = resources.use(trained.networks);
     if (trained.name !== name) throw otherRunError(folder);

@@ -60,12 +60,13 @@ export async function train(settings: Settings = {}, options: TrainOptions = {})
   if (meanwhile) return meanwhile;
   await removeDrafts(request.folder);
 
-  const { backend, device, card, kernels, threads } = await startBackend(callbacksOf(options));
+  const { backend, device, card, kernels, precision, threads } = await startBackend(callbacksOf(options));
   const environment = {
     backend,
     device,
     ...card && { card },
     kernels,
+    precision,
     threads,
     codeVersion: await codeVersion(),
   };

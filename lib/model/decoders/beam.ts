@@ -13,6 +13,8 @@ export interface BeamOptions {
 export interface Decoded {
   readonly symbols: readonly number[];
   readonly logProbability: number;
+  /** The log-probability that a ranker orders it by, if one does. */
+  readonly merit?: number;
 }
 
 /** The first symbols of an expression. Its site is its next decision's. */

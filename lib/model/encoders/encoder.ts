@@ -2,7 +2,7 @@
 import type * as tf from "@tensorflow/tfjs";
 import type { Callbacks, Dataset, Statement } from "../../data/problem.ts";
 import type { HostTensor } from "../../tensor/files/safetensors.ts";
-import { collect, type Row } from "../../tensor/ops/rows.ts";
+import { collect, gather, type Row } from "../../tensor/ops/rows.ts";
 import type { Example, QuantityEmbedding } from "../example.ts";
 import type { Pass } from "../pass.ts";
 import { QUANTITY, type Tokenizer } from "../tokenizer.ts";
@@ -12,6 +12,7 @@ import type { Layout } from "../weights.ts";
 export interface EncoderSettings {
   readonly encoder: string;
   readonly encoderLayers: number | null;
+  readonly adapterRank: number | null;
   readonly tokens: "words" | "characters";
   readonly minCount: number;
   readonly embeddingSize: number;
@@ -41,13 +42,16 @@ export interface Encoder<Shape> {
   /** Its weights, for an output of width d and a quantity embedding of `ranks` rows. */
   layout(shape: Shape, d: number, ranks: number): Layout;
   encode(shape: Shape, pass: Pass): Encoding;
+  /** The pretrained weights that a stored run lacks because they were frozen. `name` is the run's `encoder`. */
+  base?(shape: Shape, name: string, callbacks: Callbacks): ReturnType<PretrainedWeights>;
   /** Writes it in a form that other programs load, if it has one, and gives the files' paths. */
-  export?(
-    folder: string,
-    shape: Shape,
-    tokenizer: Tokenizer,
-    read: (name: string) => Promise<HostTensor>,
-  ): Promise<string[]>;
+  export?(folder: string, shape: Shape, tokenizer: Tokenizer, weights: WeightsToExport): Promise<string[]>;
+}
+
+export interface WeightsToExport {
+  readonly hasForms: boolean;
+  readonly dtype: "F32" | "F16";
+  read(name: string): Promise<HostTensor>;
 }
 
 export type Encoding = {
@@ -57,17 +61,24 @@ export type Encoding = {
   readonly roots: tf.Tensor2D;
 };
 
+/** Each of the batch's quantities' embeddings: T_E's row, plus its form's if the model has forms. */
+function quantityVectors({ w, batch: { examples } }: Pass): Row[] {
+  const table = w("encoder.quantity") as tf.Tensor2D;
+  const rows = examples.flatMap(({ quantityRows }) => quantityRows);
+  const forms = examples.flatMap(({ quantityForms = [] }) => quantityForms);
+  if (forms.length === 0) return rows.map((index) => ({ table, index }));
+  const sums: tf.Tensor2D = gather(table, rows).add(gather(w("encoder.form"), forms));
+  return rows.map((_, index) => ({ table: sums, index }));
+}
+
 /** Each word's embedding, with the learnable quantity embedding T_E in each quantity's place: [tokens, e] */
-export function embed({ w, batch }: Pass): tf.Tensor2D {
-  const [words, quantities] = [w("encoder.word"), w("encoder.quantity")] as tf.Tensor2D[];
+export function embed(pass: Pass): tf.Tensor2D {
+  const words = pass.w("encoder.word") as tf.Tensor2D;
+  const quantities = quantityVectors(pass);
   const rows: Row[] = [];
-  for (const { tokens, quantityRows } of batch.examples) {
-    let seen = 0;
-    for (const id of tokens) {
-      rows.push(
-        id === QUANTITY ? { table: quantities, index: quantityRows[seen++] } : { table: words, index: id },
-      );
-    }
+  let seen = 0;
+  for (const { tokens } of pass.batch.examples) {
+    for (const id of tokens) rows.push(id === QUANTITY ? quantities[seen++] : { table: words, index: id });
   }
   return collect(rows);
 }

@@ -6,6 +6,7 @@ import { dropout } from "../../tensor/ops/dropout.ts";
 import { addNorm, layerNorm } from "../../tensor/ops/norm.ts";
 import { gather } from "../../tensor/ops/rows.ts";
 import { selfAttention } from "../../tensor/ops/self_attention.ts";
+import { adaptedDense, adaptedLayout } from "../adapters.ts";
 import { sitesOf } from "../batch.ts";
 import { embed, type Encoder, type Encoding } from "./encoder.ts";
 import { exampleOf } from "../example.ts";
@@ -13,27 +14,41 @@ import { dropAt, type Pass } from "../pass.ts";
 import type { Architecture } from "./pretrained/architecture.ts";
 import { checkCoverage } from "./pretrained/coverage.ts";
 import type { PretrainedTokenizer } from "./pretrained/tokenizer.ts";
-import { atEncoderRate, dense, denseLayout, type Layout, normal, normLayout } from "../weights.ts";
+import {
+  atEncoderRate,
+  dense,
+  denseLayout,
+  type Layout,
+  normal,
+  normLayout,
+  type WeightSpec,
+} from "../weights.ts";
 
 /** BERT's initial deviation. */
 const SPREAD = 0.02;
 
 export function transformerLayout(shape: Architecture, d: number, ranks: number): Layout {
-  const { width, feedForward } = shape;
+  const { width, feedForward, adapterRank } = shape;
+  const matrix = (name: string, inputs: number, outputs: number): Layout =>
+    adapterRank ? adaptedLayout(name, inputs, outputs, adapterRank) : denseLayout(name, inputs, outputs);
+  const table = (rows: number): WeightSpec => ({
+    ...normal([rows, width], SPREAD),
+    frozen: Boolean(adapterRank),
+  });
   const layerLayout = (name: string): Layout => ({
-    ...denseLayout(`${name}.qkv`, width, 3 * width),
-    ...denseLayout(`${name}.out`, width, width),
+    ...matrix(`${name}.qkv`, width, 3 * width),
+    ...matrix(`${name}.out`, width, width),
     ...normLayout(`${name}.attentionNorm`, width),
-    ...denseLayout(`${name}.up`, width, feedForward),
-    ...denseLayout(`${name}.down`, feedForward, width),
+    ...matrix(`${name}.up`, width, feedForward),
+    ...matrix(`${name}.down`, feedForward, width),
     ...normLayout(`${name}.outputNorm`, width),
   });
   const pretrained: Layout = Object.assign(
     {
-      "encoder.word": normal([shape.vocabulary, width], SPREAD),
+      "encoder.word": table(shape.vocabulary),
       "encoder.quantity": normal([ranks, width], SPREAD),
-      "encoder.position": normal([shape.positions, width], SPREAD),
-      ...shape.types > 0 && { "encoder.type": normal([shape.types, width], SPREAD) },
+      "encoder.position": table(shape.positions),
+      ...shape.types > 0 && { "encoder.type": table(shape.types) },
     },
     normLayout("encoder.norm", width),
     ...Array.from({ length: shape.layers }, (_, layer) => layerLayout(`encoder.layer${layer}`)),
@@ -44,26 +59,27 @@ export function transformerLayout(shape: Architecture, d: number, ranks: number)
 
 /** The last layer's hidden states: [tokens, width] */
 export function hiddenStates(
-  { layers, heads, positionOffset, types, epsilon }: Architecture,
+  { layers, heads, positionOffset, types, epsilon, adapterRank }: Architecture,
   pass: Pass,
 ): tf.Tensor2D {
   const { w, batch: { spans, whole } } = pass;
   const tokens = sitesOf(spans);
+  const project = adapterRank ? adaptedDense : dense;
   const drop = (place: string): Drop | null => dropAt(pass, "encoder", place, tokens);
 
   /** LayerNorm(x + D(W·inner + b)) */
   function residual(x: tf.Tensor2D, layer: string, inner: tf.Tensor2D, norm: string): tf.Tensor2D {
-    return addNorm(x, dense(w, layer, inner), drop(layer), w(`${norm}.gain`), w(`${norm}.bias`), epsilon);
+    return addNorm(x, project(w, layer, inner), drop(layer), w(`${norm}.gain`), w(`${norm}.bias`), epsilon);
   }
 
   function attention(name: string, x: tf.Tensor2D): tf.Tensor2D {
-    const qkv = dense(w, `${name}.qkv`, x); // [tokens, 3 × width]
+    const qkv = project(w, `${name}.qkv`, x); // [tokens, 3 × width]
     const mixed = selfAttention(qkv, { spans, heads, length: whole.longest, drop: drop(name) });
     return residual(x, `${name}.out`, mixed, `${name}.attentionNorm`);
   }
 
   function feedForward(name: string, x: tf.Tensor2D): tf.Tensor2D {
-    const wide = gelu(dense(w, `${name}.up`, x)); // [tokens, feedForward]
+    const wide = gelu(project(w, `${name}.up`, x)); // [tokens, feedForward]
     return residual(x, `${name}.down`, wide, `${name}.outputNorm`);
   }
 
@@ -92,11 +108,17 @@ function encodeTransformer(shape: Architecture, pass: Pass): Encoding {
 
 /** The tokenizers' library is slow to load, so it is imported only when a run needs it. */
 export const TRANSFORMER: Encoder<Architecture> = {
-  async prepare({ encoder, encoderLayers }, dataset, callbacks) {
+  async prepare({ encoder, encoderLayers, adapterRank }, dataset, callbacks) {
     const { loadPretrained } = await import("./pretrained/load.ts");
     const { architecture, tokenizer, weights } = await loadPretrained(encoder, callbacks, encoderLayers);
     checkCoverage(encoder, tokenizer, dataset.train, dataset.languages);
-    return { shape: architecture, tokenizer, pretrained: weights };
+    if (adapterRank === null) return { shape: architecture, tokenizer, pretrained: weights };
+    const { checksumOfWeights } = await import("./pretrained/base.ts");
+    const base = { checksum: await checksumOfWeights(weights()) };
+    return { shape: { ...architecture, adapterRank, base }, tokenizer, pretrained: weights };
+  },
+  async *base(shape, name, callbacks) {
+    if (shape.base) yield* (await import("./pretrained/base.ts")).readBase(shape, name, callbacks);
   },
   extend(parent, { encoder }, { train, languages }) {
     checkCoverage(encoder, parent.tokenizer, train, languages);
@@ -110,8 +132,8 @@ export const TRANSFORMER: Encoder<Architecture> = {
   example: exampleOf,
   layout: transformerLayout,
   encode: encodeTransformer,
-  async export(folder, shape, tokenizer, read) {
+  async export(folder, shape, tokenizer, weights) {
     const { writeHubFolder } = await import("./pretrained/export.ts");
-    return await writeHubFolder(folder, shape, tokenizer as PretrainedTokenizer, read);
+    return await writeHubFolder(folder, shape, tokenizer as PretrainedTokenizer, weights);
   },
 };

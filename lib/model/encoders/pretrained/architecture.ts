@@ -25,6 +25,17 @@ export interface Architecture {
   readonly epsilon: number;
   /** The commit on the hub that it came from, if it did. */
   readonly revision?: string;
+  /** The rank of its adapters, if its matrices are frozen. */
+  readonly adapterRank?: number;
+  /** What the frozen matrices are, since a checkpoint does not hold them. */
+  readonly base?: Base;
+}
+
+export interface Base {
+  /** That of the pretrained weights. */
+  readonly checksum: string;
+  /** For an exported sub-network: by matrix, the magnitude below which pretrained entries are set to zero. */
+  readonly prunedBelow?: Readonly<Record<string, number>>;
 }
 
 const count = (most: number): z.ZodInt => z.int().min(1).max(most);

@@ -2,6 +2,8 @@
 import { join } from "node:path";
 import { writeAtomically } from "../../../support/files.ts";
 import { type HostTensor, type TensorSource, writeSafetensors } from "../../../tensor/files/safetensors.ts";
+import { FORMS } from "../../forms.ts";
+import type { WeightsToExport } from "../encoder.ts";
 import type { Architecture } from "./architecture.ts";
 import type { Recipe } from "./recipe.ts";
 import { mappingsOf, transpose } from "./weights.ts";
@@ -37,13 +39,27 @@ function hubConfig(architecture: Architecture, vocabulary: number, pad: number):
   };
 }
 
-/** `tokenizer.json` with a token `[NUM0]`, `[NUM1]`, … for each row of the quantity embedding, from the id `size`. */
-function hubTokenizer(recipe: Recipe, size: number, ranks: number): object {
-  const plain = { single_word: false, lstrip: false, rstrip: false, normalized: false, special: true };
-  const quantities = Array.from(
-    { length: ranks },
-    (_, row) => ({ id: size + row, content: `[NUM${row}]`, lstrip: true }),
+/**
+ * A token for each vector that a quantity can have: `[NUM0]`, `[NUM1]`, … for the rows of the quantity embedding,
+ * or with forms `[NUM0:percent]` and so on for each sum of a row and a form's.
+ */
+async function quantityTokens({ read, hasForms }: WeightsToExport): Promise<Map<string, ArrayLike<number>>> {
+  const rowsOf = ({ shape: [rows, width], data }: HostTensor): HostTensor["data"][] =>
+    Array.from({ length: rows }, (_, row) => data.subarray(row * width, (row + 1) * width));
+  const rows = rowsOf(await read("encoder.quantity"));
+  if (!hasForms) return new Map(rows.map((vector, row) => [`[NUM${row}]`, vector]));
+  const forms = rowsOf(await read("encoder.form"));
+  return new Map(
+    rows.flatMap((vector, row) =>
+      forms.map((form, i) => [`[NUM${row}:${FORMS[i]}]`, vector.map((value, k) => value + form[k])] as const)
+    ),
   );
+}
+
+/** `tokenizer.json` with the quantities' tokens, from the id `size`. */
+function hubTokenizer(recipe: Recipe, size: number, tokens: readonly string[]): object {
+  const plain = { single_word: false, lstrip: false, rstrip: false, normalized: false, special: true };
+  const quantities = tokens.map((content, i) => ({ id: size + i, content, lstrip: true }));
   const { model, normalizer } = recipe;
   return {
     version: "1.0",
@@ -56,42 +72,43 @@ function hubTokenizer(recipe: Recipe, size: number, ranks: number): object {
   };
 }
 
-/** `read` gives a weight by the kit's name. It returns the paths that it wrote. */
+/** It returns the paths that it wrote. */
 export async function writeHubFolder(
   folder: string,
   architecture: Architecture,
   { recipe, size }: { recipe: Recipe; size: number },
-  read: (name: string) => Promise<HostTensor>,
+  weights: WeightsToExport,
 ): Promise<string[]> {
   const { width } = architecture;
-  const quantities = await read("encoder.quantity");
-  const [ranks] = quantities.shape;
+  const { read, dtype } = weights;
+  const quantities = await quantityTokens(weights);
+  const vocabulary = size + quantities.size;
 
   /** The tokenizer's rows, and then the quantities'. Rows that no token has are left out. */
   async function words(): Promise<Float32Array> {
-    const rows = new Float32Array((size + ranks) * width);
+    const rows = new Float32Array(vocabulary * width);
     rows.set((await read("encoder.word")).data.subarray(0, size * width));
-    rows.set(quantities.data, size * width);
+    [...quantities.values()].forEach((vector, i) => rows.set(vector, (size + i) * width));
     return rows;
   }
   const tensors = mappingsOf(architecture).flatMap(({ name, parts, shape, transposed }) =>
     parts.map((part, i): TensorSource => {
       if (name === "encoder.word") {
-        return { name: part, dtype: "F32", shape: [size + ranks, width], read: words };
+        return { name: part, dtype, shape: [vocabulary, width], read: words };
       }
       async function readPart(): Promise<HostTensor["data"]> {
         const { data } = transposed ? transpose(await read(name)) : await read(name);
         return data.subarray(i * data.length / parts.length, (i + 1) * data.length / parts.length);
       }
-      return { name: part, dtype: "F32", shape, read: readPart };
+      return { name: part, dtype, shape, read: readPart };
     })
   );
   await writeSafetensors(join(folder, "model.safetensors"), tensors, { format: "pt" });
 
   const pad = recipe.added_tokens.find(({ content }) => /^(\[PAD\]|<pad>)$/.test(content));
   const files = {
-    "config.json": hubConfig(architecture, size + ranks, pad?.id ?? 0),
-    "tokenizer.json": hubTokenizer(recipe, size, ranks),
+    "config.json": hubConfig(architecture, vocabulary, pad?.id ?? 0),
+    "tokenizer.json": hubTokenizer(recipe, size, [...quantities.keys()]),
     // This class takes tokenizer.json as it is. A family's own would rebuild it from defaults.
     "tokenizer_config.json": { tokenizer_class: "PreTrainedTokenizerFast", pad_token: pad?.content },
   };

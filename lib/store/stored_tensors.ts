@@ -1,0 +1,101 @@
+/** Which of a run's tensors a checkpoint holds, and under what names. It holds nothing that can be made again. */
+import * as tf from "@tensorflow/tfjs";
+import type { Callbacks } from "../data/problem.ts";
+import type { Learner } from "../method/learner.ts";
+import type { Networks } from "../method/networks.ts";
+import type { Mask } from "../method/pruning.ts";
+import { encoderOf } from "../model/model.ts";
+import type { Layout } from "../model/weights.ts";
+import { FormatError } from "../support/errors.ts";
+import type { HostArray, TensorSource, WeightFile } from "../tensor/files/safetensors.ts";
+import { put, type Tensors, upload } from "../tensor/tensors.ts";
+
+export type FloatType = "F32" | "F16";
+export type Thresholds = Mask["thresholds"];
+
+function sourcesOf(prefix: string, tensors: Tensors, dtype: TensorSource["dtype"]): TensorSource[] {
+  return [...tensors.keys()].sort().map((name) => {
+    const tensor = tensors.get(name)!;
+    return {
+      name: `${prefix}/${name}`,
+      dtype,
+      shape: tensor.shape,
+      read: (): Promise<HostArray> => tensor.data(),
+    };
+  });
+}
+
+/** The weights that learn, and the mask. A frozen weight's mask is left out where its threshold can remake it. */
+export function networkSources(networks: Networks, prefix: string, dtype: FloatType): TensorSource[] {
+  const { owners, layout, mask } = networks;
+  const needed = new Map([...mask].filter(([name]) => !(layout[name].frozen && mask.thresholds)));
+  return [
+    ...owners.flatMap((owner) => sourcesOf(prefix + owner, networks.learning(owner), dtype)),
+    ...sourcesOf(`${prefix}mask`, needed, "U8"),
+  ];
+}
+
+const momentGroups = ({ networks, optimizers }: Learner): [string, Tensors][] =>
+  networks.owners.flatMap((owner): [string, Tensors][] => [
+    [`adam/${owner}/mean`, optimizers[owner].means],
+    [`adam/${owner}/square`, optimizers[owner].squares],
+  ]);
+
+export function momentSources(learner: Learner): TensorSource[] {
+  return momentGroups(learner).flatMap(([prefix, moments]) => sourcesOf(prefix, moments, "F32"));
+}
+
+export interface Reader extends Pick<WeightFile, "read"> {
+  readonly path: string;
+  has(name: string): boolean;
+}
+
+async function readOne(
+  { path, read }: Reader,
+  layout: Layout,
+  prefix: string,
+  name: string,
+): Promise<tf.Tensor> {
+  const values = await read(`${prefix}/${name}`);
+  if (String(values.shape) === String(layout[name].shape)) return upload(values);
+  throw new FormatError(`${path} is damaged: ${name} is [${values.shape}], not [${layout[name].shape}].`);
+}
+
+async function readLearning(reader: Reader, layout: Layout, prefix: string, into: Tensors): Promise<void> {
+  for (const [name, { frozen }] of Object.entries(layout)) {
+    if (!frozen) put(into, name, await readOne(reader, layout, prefix, name));
+  }
+}
+
+/** Fills in the frozen weights, from the pretrained encoder called `name`. */
+export async function readBase(networks: Networks, name: string, callbacks: Callbacks): Promise<void> {
+  const { model, layout } = networks;
+  for await (const [weight, values] of encoderOf(model).base?.(model.encoder, name, callbacks) ?? []) {
+    if (layout[weight].frozen) tf.tidy(() => networks.putFrozen(weight, upload(values)));
+  }
+}
+
+/** Reads what `networkSources` wrote into networks that have their frozen weights. */
+export async function readNetworks(
+  reader: Reader,
+  networks: Networks,
+  prefix: string,
+  thresholds: Thresholds,
+): Promise<void> {
+  const { owners, layout, weights } = networks;
+  for (const owner of owners) await readLearning(reader, layout, prefix + owner, weights[owner]);
+  networks.replaceMask(Object.assign(new Map(), { thresholds }));
+  for (const name of Object.keys(layout)) {
+    if (reader.has(`${prefix}mask/${name}`)) {
+      put(networks.mask, name, await readOne(reader, layout, `${prefix}mask`, name));
+    } else if (thresholds && name in thresholds) {
+      put(networks.mask, name, tf.tidy(() => weights.source.get(name)!.abs().greaterEqual(thresholds[name])));
+    }
+  }
+}
+
+export async function readMoments(reader: Reader, learner: Learner): Promise<void> {
+  for (const [prefix, moments] of momentGroups(learner)) {
+    await readLearning(reader, learner.networks.layout, prefix, moments);
+  }
+}
