@@ -28,6 +28,30 @@ export async function writeAll(file: Deno.FsFile, bytes: Uint8Array): Promise<vo
   for (let done = 0; done < bytes.length;) done += await file.write(bytes.subarray(done));
 }
 
+/** A draft is locked for as long as its writer lives, so one that is not was left by a writer that was killed. */
+export const isDraft = (name: string): boolean => /\.[0-9a-f]{8}\.partial$/.test(name);
+
+/** Removes the drafts that killed writers left in `folder`. What cannot be removed stays. */
+export async function removeDrafts(folder: string): Promise<void> {
+  const remove = async (path: string): Promise<void> => {
+    using file = await Deno.open(path, { write: true });
+    if (await file.tryLock(true)) await Deno.remove(path);
+  };
+  const entries = await Array.fromAsync(Deno.readDir(folder)).catch(() => []);
+  for (const { name, isFile } of entries) {
+    if (isFile && isDraft(name)) await remove(join(folder, name)).catch(() => {});
+  }
+}
+
+async function openDraft(draft: string): Promise<Deno.FsFile> {
+  const file = await Deno.open(draft, { write: true, createNew: true });
+  await file.lock(true).catch(() => {}); // Some clusters' file systems have no locks.
+  if (await exists(draft)) return file;
+  // Another writer removed it in the moment before it was locked.
+  file.close();
+  return await openDraft(draft);
+}
+
 /** Replaces `path` with the whole of `content`, or leaves it as it was. Creates its folder. */
 export async function writeAtomically(
   path: string,
@@ -37,11 +61,10 @@ export async function writeAtomically(
   const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
   try {
     await Deno.mkdir(dirname(path), { recursive: true });
-    {
-      using file = await Deno.open(draft, { write: true, createNew: true });
-      for await (const chunk of bytes instanceof Uint8Array ? [bytes] : bytes) await writeAll(file, chunk);
-      await file.sync();
-    }
+    await removeDrafts(dirname(path));
+    using file = await openDraft(draft);
+    for await (const chunk of bytes instanceof Uint8Array ? [bytes] : bytes) await writeAll(file, chunk);
+    await file.sync();
     await Deno.rename(draft, path);
   } catch (error) {
     await Deno.remove(draft).catch(() => {});
@@ -51,12 +74,5 @@ export async function writeAtomically(
         `Free some space or choose a folder that you can write to, then run the command again.`,
       { cause: error },
     );
-  }
-}
-
-/** Removes the drafts that killed writers left in `folder`. Call it only while holding the folder's lock. */
-export async function removeDrafts(folder: string): Promise<void> {
-  for await (const { name } of Deno.readDir(folder)) {
-    if (/\.[0-9a-f]{8}\.partial$/.test(name)) await Deno.remove(join(folder, name));
   }
 }
