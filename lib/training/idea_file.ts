@@ -1,51 +1,77 @@
-/** An idea in a file of its own, which any process can load. */
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+/** An idea in a file of its own, which any process can load. It is known by its source and that of its imports. */
+import { registerHooks } from "node:module";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Idea } from "../method/idea.ts";
 import { checksumOfText } from "../store/checksums.ts";
 import { InputError, messageOf } from "../support/errors.ts";
-import { didYouMean } from "../support/suggest.ts";
+import { statOrNull } from "../support/files.ts";
+import { checkIdea } from "./idea_check.ts";
 
-// deno-fmt-ignore
-const HOOKS = [
-  "weights", "trainingProblems", "beforeEpoch", "afterEpoch", "batch", "beforeStep", "afterStep", "beforeLoss",
-  "loss", "afterLoss", "mask", "importance", "consistency",
-] as const satisfies readonly (keyof Idea)[];
+export { checkIdea };
 
-/** Throws unless `idea` has a name and its hooks are functions. `where` says what it is. */
-export function checkIdea(idea: unknown, where: string): asserts idea is Idea<object> {
-  const parts: Record<string, unknown> = Object(idea);
-  if (typeof idea !== "object" || typeof parts.name !== "string" || parts.name === "") {
-    throw new InputError(`${where} must be an object with a name, such as { name: "my-idea", loss: … }.`);
-  }
-  const wrong = HOOKS.find((hook) => parts[hook] !== undefined && typeof parts[hook] !== "function");
-  if (wrong) throw new InputError(`In the idea "${parts.name}", ${wrong} must be a function.`);
+const LIB = new URL("../", import.meta.url).href;
+const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*(["'`])([^"'`\n]+)\1/g;
+const VERSION_MARK = "?idea=";
+
+/** Whether the module at this address is the kit's or a package's, which a run's record and the lock file cover. */
+export function isLibrary(url: string): boolean {
+  return !url.startsWith("file:") || url.startsWith(LIB) && !/_test\.ts$|\/testdata\//.test(url) ||
+    url.includes("/node_modules/");
 }
 
-/** A hook with a misspelt name would never be called, and the run would bear an idea that it never tried. */
-function checkSpelling(idea: Idea<object>, path: string): void {
-  for (const [key, value] of Object.entries(idea)) {
-    if (typeof value !== "function" || HOOKS.some((hook) => hook === key)) continue;
-    const hint = didYouMean(key, HOOKS);
-    if (!hint && !/^(on|before|after)[A-Z]/.test(key)) continue;
-    throw new InputError(
-      `${path} has the hook "${key}", which is never called.${hint} The hooks are ${HOOKS.join(", ")}.`,
-    );
+function addressOf(specifier: string, importer: string): string | null {
+  try {
+    return /^[./]/.test(specifier) ? new URL(specifier, importer).href : import.meta.resolve(specifier);
+  } catch {
+    return null; // It only looked like an import.
   }
 }
 
-/** The file's default export, and a hash of its source. */
+/** The text of the file, and then of each of the user's files that it imports, at any depth, by path. */
+export async function sourcesOf(path: string): Promise<Map<string, string>> {
+  const sources = new Map([[await Deno.realPath(path), await Deno.readTextFile(path)]]);
+  for (const [importer, text] of sources) {
+    for (const [, , specifier] of text.matchAll(SPECIFIER)) {
+      const url = addressOf(specifier, pathToFileURL(importer).href);
+      if (url === null || isLibrary(url) || !(await statOrNull(fileURLToPath(url)))?.isFile) continue;
+      const file = await Deno.realPath(fileURLToPath(url));
+      if (sources.has(file) || isLibrary(pathToFileURL(file).href)) continue;
+      sources.set(file, await Deno.readTextFile(file));
+    }
+  }
+  return sources;
+}
+
+let isHooked = false;
+
+/**
+ * A process keeps each module under its address. So that a notebook's kernel loads changed files again, the idea's
+ * hash is part of its address, and is passed on to its imports.
+ */
+function passVersionsOn(): void {
+  if (isHooked) return;
+  isHooked = true;
+  registerHooks({
+    resolve(specifier, context, next) {
+      const found = next(specifier, context), version = context.parentURL?.split(VERSION_MARK)[1];
+      const isOwn = version && !isLibrary(found.url) && !found.url.includes("?");
+      return isOwn ? { ...found, url: found.url + VERSION_MARK + version } : found;
+    },
+  });
+}
+
+/** The file's default export, and a hash of its source and its imports'. */
 export async function loadIdea(path: string): Promise<{ idea: Idea<object>; source: string }> {
   let source: string;
   let idea: unknown;
   try {
-    source = checksumOfText(await Deno.readTextFile(path));
-    // The query makes a long-lived process, such as a notebook's, load a file again once it has changed.
-    idea = (await import(`${pathToFileURL(resolve(path))}?${source}`)).default;
+    const sources = await sourcesOf(path), [file] = sources.keys();
+    source = checksumOfText([...sources.values()].join("\0"));
+    if (sources.size > 1) passVersionsOn();
+    idea = (await import(pathToFileURL(file).href + VERSION_MARK + source)).default;
   } catch (cause) {
     throw new InputError(`Could not load the idea in ${path}: ${messageOf(cause)}`, { cause });
   }
   checkIdea(idea, `The default export of ${path}`);
-  checkSpelling(idea, path);
   return { idea, source };
 }
