@@ -69,9 +69,10 @@ Deno.test("the commands go round the loop", async (t) => {
     ];
     assert.equal((await caller.json([...sweep, "--dry-run"])).runs.length, 4);
     assert.ok(!existsSync(caller.path("results")));
-    ({ runs } = await caller.json([...sweep, "--jobs", "2"]));
+    const done = await caller.json([...sweep, "--jobs", "2"]);
+    ({ runs } = done);
     assert.deepEqual(runs.map(({ status }) => status), ["ok", "ok", "ok", "ok"]);
-    const lines = fromCsv(Deno.readTextFileSync(caller.path("results/sweep.csv")));
+    const lines = fromCsv(Deno.readTextFileSync(caller.path(done.csv)));
     assert.deepEqual(Object.keys(lines[0]), [
       "dropout",
       "arm",
@@ -97,6 +98,15 @@ Deno.test("the commands go round the loop", async (t) => {
     await caller.run(words("eval --run child --predictions own.csv"));
     const same = await caller.json(words("compare child own.csv"));
     assert.deepEqual([same.problems, same.difference, same.p, same.onlyFirst], [12, 0, 1, []]);
+  });
+
+  await t.step("predictions replace earlier predictions, and no other file", async () => {
+    await caller.json(words("eval --run child --predictions own.csv"));
+    for (const name of ["test.csv", "b.csv", "parent/predictions.csv"]) {
+      const before = Deno.readTextFileSync(caller.path(name));
+      await caller.refused(words(`eval --run child --predictions ${name}`), /Write to another file/);
+      assert.equal(Deno.readTextFileSync(caller.path(name)), before);
+    }
   });
 
   await t.step("the pruned network and the curves leave the kit", async () => {

@@ -52,7 +52,7 @@ Deno.test("a warm start, an idea, a grid, a comparison and an export follow one 
   assert.ok(history[0].logged["count NLL"] > 0);
 
   await kit.exportReport(dir.at("out"));
-  const lines = fromCsv(await Deno.readTextFile(dir.at("out", "sweep.csv")));
+  const lines = fromCsv(await Deno.readTextFile(dir.at("out", "sweeps", sweep.name, "sweep.csv")));
   assert.deepEqual(Object.keys(lines[0]), ["idea", "seed", "network", "split", "metric", "value"]);
   const line = lines.find((l) =>
     `${Object.values(l).slice(0, 5)}` === "count-operators.ts,1,subnetwork,test,answerAccuracy"

@@ -1,5 +1,5 @@
 /** The kit's own folder and the caller's. The kit reads from the first and writes only to the second. */
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../../lib/support/errors.ts";
 
@@ -14,8 +14,6 @@ export const SHIPPED_MODELS = {
 
 /** A link to the quick start's run, in the caller's folder. */
 export const QUICKSTART_MODEL: string = join("results", "quickstart");
-
-const RUN_FILE = /^(predictions\.csv|.*\.(json|safetensors))$/;
 
 let isTask = false;
 
@@ -55,16 +53,30 @@ export function shortPath(path: string): string {
   return inside.startsWith("..") ? resolve(path) : inside || ".";
 }
 
-/** Refuses to write a result over a file that it comes from, or over anything but a plain file. */
+/** How the files start that commands write under a name of the user's: predictions, problems as read, and an archive. */
+const OUTPUT_STARTS = [
+  /^id,network,expression,answer,correct\r?\n/,
+  /^\{"id":".*?","text":".*","quantities":\[.*\],"expression":/,
+  /^\uFFFD7zXZ/,
+];
+
+/** Refuses to write a result over one of its `inputs`, or over any file that no such command wrote. */
 export async function checkOutput(output: string, ...inputs: readonly string[]): Promise<void> {
   const [target, ...sources] = await Promise.all(
     [output, ...inputs].map((path) => Deno.realPath(path).catch(() => null)),
   );
   if (target === null) return;
-  if (sources.includes(target) || sources.includes(dirname(target)) && RUN_FILE.test(basename(target))) {
+  if (sources.includes(target)) {
     throw new InputError(`${output} is part of what is being read. Write to another file.`);
   }
   if (!(await Deno.stat(target)).isFile) {
     throw new InputError(`${output} is not a plain file. Name a file to write.`);
   }
+  using file = await Deno.open(target);
+  const bytes = new Uint8Array(2 ** 16);
+  const start = new TextDecoder().decode(bytes.subarray(0, await file.read(bytes) ?? 0));
+  if (start === "" || OUTPUT_STARTS.some((pattern) => pattern.test(start))) return;
+  throw new InputError(
+    `${output} exists, and is not an earlier result of this command. Write to another file, or move it away.`,
+  );
 }

@@ -95,6 +95,7 @@ Deno.test("in a real kernel", { ignore }, async (t) => {
   });
   await t.step("a sweep links to its CSV", () => {
     assert.match(JSON.stringify(seen.sweep[0].outputs), /<a href=\\"[^"]*sweep\.csv/);
-    assert.ok(existsSync(folder.path("sweep.csv")));
+    const [, csv] = textOf(seen.sweep[0]).match(/are in (.*sweep\.csv)/);
+    assert.ok(existsSync(join(INSTALLATION, "notebooks", csv)));
   });
 });

@@ -16,7 +16,7 @@ import {
 import { submit } from "../../lib/study/running/slurm.ts";
 import { InputError, KitError } from "../../lib/support/errors.ts";
 import { resolveConfig, type Settings } from "../../lib/config/settings.ts";
-import { type Sweep, writeSweep } from "../../lib/study/sweeps.ts";
+import { csvOf, type Sweep, writeSweep } from "../../lib/study/sweeps.ts";
 import { counted, note, printResult, REPORT } from "../cli/output.ts";
 import { commandLine, shortPath } from "../cli/paths.ts";
 import { settingsFrom } from "../cli/settings.ts";
@@ -41,10 +41,10 @@ interface Task {
 }
 
 const listed = (runs: readonly PlannedRun[]): object[] =>
-  runs.map(({ name, label, folder, status, error }) => ({
-    name,
+  runs.map(({ name, label, folder, needsDownload, status, error }) => ({
+    name: needsDownload ? null : name,
     label,
-    folder,
+    folder: needsDownload ? null : folder,
     status,
     error: error?.message ?? null,
   }));
@@ -68,8 +68,10 @@ async function exportAndShow(
   const tables = files.length > 0 && !flags.json
     ? select((await buildReport(await readResults(finished), sweep && [sweep])).tables)
     : [];
-  printResult(flags, { runs: listed(runs), files }, () => [
+  const csv = sweep && files.length > 0 ? join(out, csvOf(sweep)) : undefined;
+  printResult(flags, { runs: listed(runs), files, csv }, () => [
     ...tables.filter(({ blocks }) => blocks.length > 0).map((table) => `${tableMarkdown(table)}\n`),
+    ...csv ? [`This sweep's scores are in ${shortPath(csv)}.`] : [],
     files.length > 0
       ? `All the tables and plots are in ${
         shortPath(join(out, "report.html"))
@@ -93,7 +95,7 @@ async function onSlurm(task: Task, out: string, flags: PlanFlags): Promise<void>
     plan,
     out,
     { jobs: jobs ?? plan.length, threads, gpus: gpus ? [gpus] : [] },
-    REPORT,
+    { ...REPORT, isDry: flags.dryRun },
   );
   if (flags.dryRun) return showSchedule(flags, planned);
   note(summaryOf(planned));

@@ -56,7 +56,7 @@ export function planCommand(name: string, description: string, examples: readonl
     )
     .option("--jobs <n>", "runs side by side, which share the cores and GPUs (default: 1)", asCount)
     .option("--out <dir>", "the folder for the tables, with the runs in its runs/ (default: results)", asPath)
-    .option("--dry-run", "list the runs and estimate their time, and train nothing")
+    .option("--dry-run", "list the runs and estimate their time, and train and download nothing")
     .addOption(jsonFlag());
   for (
     const option of [

@@ -26,6 +26,7 @@ export async function carryOutGrid(
     seeds: seed as number[] ?? seeds,
     out: flags.out,
     onStatus: note,
+    isDry: flags.dryRun,
   });
   await carryOutPlan(flags, { plan, sweep, select: named("sweep") });
 }

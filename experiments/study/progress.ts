@@ -20,7 +20,10 @@ export function listingOf(schedule: Schedule): string[] {
   const rows = schedule.runs.map((
     run,
   ) => [run.name, run.label, run.status, isFinished(run) ? "" : duration(timeLeft(run))]);
-  return [...aligned([["run", "what", "status", "estimate"], ...rows]), "", summaryOf(schedule)];
+  const unnamed = schedule.runs.some(({ needsDownload }) => needsDownload)
+    ? ["A name that ends in ? follows from files that will be downloaded when the plan runs."]
+    : [];
+  return [...aligned([["run", "what", "status", "estimate"], ...rows]), "", ...unnamed, summaryOf(schedule)];
 }
 
 function batchLine({ config }: PlannedRun, { epoch, loss, secondsLeft }: BatchEvent): string {

@@ -1,7 +1,7 @@
 /** Puts the report together. It needs danfo, so report.ts imports it on demand. */
 import type { Result } from "../study/results.ts";
 import { studiesOf } from "../study/studies.ts";
-import type { Sweep } from "../study/sweeps.ts";
+import { repeats, type Sweep } from "../study/sweeps.ts";
 import { ablationFigure } from "./figures/ablation.ts";
 import { curvesFigure } from "./figures/curves.ts";
 import { sweepFigures } from "./figures/sweep.ts";
@@ -38,7 +38,8 @@ const numbered = (name: string, i: number): string => i === 0 ? name : `${name}-
 
 export function assemble(results: readonly Result[], sweeps: readonly Sweep[]): Report {
   const studies = studiesOf(results);
-  const grids = sweeps.toReversed().flatMap((sweep) => measureSweep(sweep, results));
+  const latest = sweeps.filter((sweep, i) => !sweeps.slice(i + 1).some((later) => repeats(later, sweep)));
+  const grids = latest.toReversed().flatMap((sweep) => measureSweep(sweep, results));
   return {
     tables: [...grids.length > 0 ? [sweepTable(grids)] : [], ...TABLES.map((tableOf) => tableOf(studies))],
     figures: [

@@ -92,3 +92,35 @@ Deno.test("with no browser the plots are refused, and the tables are still writt
   }
   assert(existsSync(join(folder.path, "report.html")));
 });
+
+Deno.test("an export replaces the files of one that kept no list, unless they were edited or are the user's", async () => {
+  using folder = scratch();
+  const at = (name) => join(folder.path, name);
+  await store([madeUp({})], folder.path);
+  const paths = await exportReport(folder.path);
+  Deno.removeSync(at(".scr-written"));
+  const earlier = new Date(Date.now() - 60_000);
+  for (const path of paths) Deno.utimeSync(path, earlier, earlier);
+  await store([madeUp({ seed: 2 })], folder.path);
+
+  const [tex, runs] = ["tables.tex", "runs.csv"].map((name) => Deno.readTextFileSync(at(name)));
+  for (const [text, time] of [[`${tex}% my remark\n`, new Date()], ["\\begin{table}", earlier]]) {
+    Deno.writeTextFileSync(at("tables.tex"), text);
+    Deno.utimeSync(at("tables.tex"), time, time);
+    await assert.rejects(exportReport(folder.path), /did not write [^,]*tables\.tex,/);
+    assert.deepEqual(["tables.tex", "runs.csv"].map((name) => Deno.readTextFileSync(at(name))), [text, runs]);
+  }
+  Deno.removeSync(at("tables.tex"));
+  await exportReport(folder.path);
+  assert.equal(fromCsv(Deno.readTextFileSync(at("runs.csv"))).length, 2);
+});
+
+Deno.test("no exported file names a folder of the user's", async () => {
+  for (const home of ["/home/ada/", "C:\\Users\\ada\\", "../ada/"]) {
+    const own = { dataset: `${home}own.csv`, encoder: `${home}my-bert` };
+    const all = await exported([madeUp(own), madeUp({ ...own, epochs: 3 })]);
+    const texts = Object.values(all).map((text) => text.replace(/<script>[^]*?<\/script>/, ""));
+    assert.deepEqual(texts.flatMap((text) => text.match(/.{0,30}\bada\b.{0,30}/) ?? []), []);
+    assert.match(all["tables.md"], /Encoder my-bert/);
+  }
+});

@@ -1,15 +1,15 @@
 /** From results to a report, and from a folder of runs to its files. */
-import { join } from "node:path";
 import { pathOf, type RunPath } from "../store/run_path.ts";
 import { DEFAULT_OUT, type Notices, readResults, type Result } from "../study/results.ts";
 import { studiesOf } from "../study/studies.ts";
 import { sweepCsv } from "../study/sweep_csv.ts";
-import { readSweeps, type Sweep } from "../study/sweeps.ts";
+import { csvOf, readSweeps, type Sweep } from "../study/sweeps.ts";
 import { describeVariation } from "../study/variations.ts";
-import { checkList } from "../support/arguments.ts";
+import { CALLBACK_OPTIONS, checkList, checkOptions } from "../support/arguments.ts";
 import { toCsv } from "../support/csv.ts";
 import { InputError } from "../support/errors.ts";
-import { writeAtomically } from "../support/files.ts";
+import { writeOwnFiles } from "../support/own_files.ts";
+import { earlierExportIn } from "./earlier_export.ts";
 import { reportHtml } from "./render/html.ts";
 import { reportLatex } from "./render/latex.ts";
 import { reportMarkdown } from "./render/markdown.ts";
@@ -84,14 +84,23 @@ async function pngOf(figure: Figure): Promise<Uint8Array> {
   );
 }
 
-/** Writes the CSVs, `tables.md`, `tables.tex` and `report.html` for the runs in `from`, and returns their paths. */
+/**
+ * Writes the CSVs, `tables.md`, `tables.tex` and `report.html` for the runs in `from`, and returns their paths.
+ * It replaces only files that it wrote itself.
+ */
 export async function exportReport(
   folder: RunPath = DEFAULT_OUT,
   options: ExportOptions = {},
 ): Promise<string[]> {
-  const from = pathOf(folder);
-  const results = await readResults(from, options);
-  const sweeps = await readSweeps(from, options);
+  checkOptions("exportReport", options, {
+    out: "text",
+    plots: "true or false",
+    tensorboard: "true or false",
+    ...CALLBACK_OPTIONS,
+  });
+  const from = pathOf(folder), out = options.out ?? from;
+  const results = await readResults(from, { onWarning: options.onWarning });
+  const sweeps = await readSweeps(from, { onWarning: options.onWarning });
   const report = await buildReport(results, sweeps);
   const scores = (isWanted: (name: string) => boolean): string =>
     toCsv(
@@ -103,10 +112,7 @@ export async function exportReport(
   const files = {
     ...Object.fromEntries(OWN_CSV.map((own) => [`${own}.csv`, scores((name) => name === own)])),
     "table6.csv": toCsv(studiesOf(results).flatMap(casesOf), CASE_COLUMNS),
-    ...Object.fromEntries(
-      sweeps.map((sweep) => [join("sweeps", `${sweep.name}.csv`), sweepCsv(results, sweep)]),
-    ),
-    ...sweeps.length > 0 && { "sweep.csv": sweepCsv(results, sweeps.at(-1)) },
+    ...Object.fromEntries(sweeps.map((sweep) => [csvOf(sweep), sweepCsv(results, sweep)])),
     "probes.csv": scores((name) => ![...OWN_CSV, "sweep"].includes(name)),
     "comparisons.csv": toCsv(linesOf(report.tables, (block) => block.comparisons), COMPARISON_COLUMNS),
     "runs.csv": toCsv(runs, Object.keys(runs[0])),
@@ -114,21 +120,19 @@ export async function exportReport(
     "tables.tex": reportLatex(report),
     "report.html": await reportHtml(report),
   };
-  const paths: string[] = [];
-  const write = async (name: string, content: string | Uint8Array): Promise<void> => {
-    const path = join(options.out ?? from, name);
-    await writeAtomically(path, content);
-    paths.push(path);
+  const isEarlier = await earlierExportIn(out);
+  const paths = await writeOwnFiles(out, files, isEarlier);
+  const write = async (name: string, content: Uint8Array): Promise<void> => {
+    paths.push(...await writeOwnFiles(out, { [name]: content }, isEarlier));
   };
-  for (const [name, content] of Object.entries(files)) await write(name, content);
   for (const run of options.tensorboard ? results : []) {
     const { eventFile } = await import("./render/tensorboard.ts");
     const { name, config } = run.record;
     const label = `${describeVariation(config)} seed ${config.seed}`.replace(/[^\w.-]+/g, "_");
-    await write(join("tensorboard", `${name}_${label}`, "events.out.tfevents.0.scr"), await eventFile(run));
+    await write(`tensorboard/${name}_${label}/events.out.tfevents.0.scr`, await eventFile(run));
   }
   for (const figure of options.plots ? report.figures : []) {
-    await write(join("plots", `${figure.name}.png`), await pngOf(figure));
+    await write(`plots/${figure.name}.png`, await pngOf(figure));
   }
   return paths;
 }

@@ -5,6 +5,7 @@ import type { Config } from "../config/config.ts";
 import { MAX_OVERLAP } from "../data/overlap.ts";
 import type { NetworkName } from "../method/networks.ts";
 import { isFromScratch } from "../model/kinds.ts";
+import { shown } from "../support/paths.ts";
 
 export const ARM_TITLES: Readonly<Record<ArmName, string>> = {
   "scr": "SCR",
@@ -77,7 +78,7 @@ export function studyNote({ base, changes, dataset, results }: Study): string {
   const layers = base.encoderLayers === null ? "" : `, its first ${base.encoderLayers} layers`;
   const encoder = isFromScratch(base.encoder)
     ? `${capitalised(base.encoder)} encoder, ${base.hiddenSize} wide`
-    : `Encoder ${base.encoder}${layers}`;
+    : `Encoder ${shown(base.encoder)}${layers}`;
   const model = `${encoder}${base.decoder === "tree" ? "" : `; ${base.decoder} decoder`}`;
   const what = `${model}; ${base.epochs} epoch${base.epochs === 1 ? "" : "s"} on ${
     count(data.trained)

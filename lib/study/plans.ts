@@ -29,6 +29,7 @@ export function checkPlan(call: string, plan: unknown): void {
 export function withSeeds(plan: Plan, seeds: readonly number[]): Plan {
   checkPlan("withSeeds", plan);
   checkList("withSeeds", seeds, "seeds after the plan, such as [1, 2, 3]");
+  if (seeds.length === 0) throw wrongArgument("withSeeds", "at least one seed", seeds);
   return seeds.flatMap((seed) => plan.map((settings) => ({ ...settings, seed })));
 }
 

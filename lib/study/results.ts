@@ -1,5 +1,6 @@
 /** Finished runs, read from their records. It takes no checkpoint, no dataset and no tensors. */
 import { join } from "node:path";
+import { CALLBACK_OPTIONS, checkOptions } from "../support/arguments.ts";
 import { FormatError, InputError } from "../support/errors.ts";
 import { exists, statOrNull, writeAtomically } from "../support/files.ts";
 import { readPredictions, readRun } from "../store/folder.ts";
@@ -59,6 +60,7 @@ export async function readResults(
   from: RunPath | readonly RunPath[],
   notices: Notices = {},
 ): Promise<Result[]> {
+  checkOptions("readResults", notices, CALLBACK_OPTIONS);
   const results = new Map<string, Result>();
   const folders = [from].flat().map(pathOf);
   for (const folder of folders) {

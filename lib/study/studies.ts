@@ -1,8 +1,8 @@
 /** Sorts any heap of results into studies, so that no table sets unlike runs side by side. */
-import { basename } from "node:path";
 import type { Config } from "../config/config.ts";
 import { decisiveSettings, METHOD_REVISION } from "../config/identity.ts";
 import { defaultsFor } from "../config/settings.ts";
+import { fileName, shown } from "../support/paths.ts";
 import type { Result } from "./results.ts";
 import { ARM_NAMES, asArm, sweepPoint } from "./variations.ts";
 
@@ -42,7 +42,7 @@ export function changesOf(base: Config): string[] {
     [base, usual].flatMap((config) => decisiveSettings(config).map(([key]) => key as keyof Config)),
   );
   return [...names].filter((key) => key !== "seed" && key !== "ideaSource" && base[key] !== usual[key])
-    .map((key) => `${key} ${base[key]}`);
+    .map((key) => `${key} ${shown(base[key])}`);
 }
 
 /** Whether a table built round `base` has a place for `config`. */
@@ -117,7 +117,7 @@ const breadthOf = ({ results }: Study): number =>
 export function studiesOf(unsorted: readonly Result[]): Study[] {
   const all = unsorted.toSorted((a, b) => a.record.name < b.record.name ? -1 : 1);
   // A file that was moved or renamed is still the same data.
-  const names = new Map(all.map(({ record: { data } }) => [data.fingerprint, basename(data.name)]));
+  const names = new Map(all.map(({ record: { data } }) => [data.fingerprint, fileName(data.name)]));
   const alike = Map.groupBy(all, ({ record: { config, data, methodRevision } }) => {
     const fixed = decisiveSettings(config).filter(([key]) => !["seed", ...VARIED].includes(key));
     return JSON.stringify([names.get(data.fingerprint), methodRevision, fixed]);

@@ -1,11 +1,10 @@
 /** A sweep's scores as tidy CSV: one figure a line. */
-import { basename } from "node:path";
 import type { Config } from "../config/config.ts";
 import { decisiveSettings } from "../config/identity.ts";
 import type { Run } from "../store/record.ts";
-import { checkList } from "../support/arguments.ts";
+import { checkList, checkObject } from "../support/arguments.ts";
 import { toCsv } from "../support/csv.ts";
-import { type Sweep, valueText } from "./sweeps.ts";
+import { type Sweep, sweepOf } from "./sweeps.ts";
 import { armOf } from "./variations.ts";
 
 const METRICS = ["answerAccuracy", "equationAccuracy"] as const;
@@ -25,21 +24,18 @@ function linesOf({ record: { config, scores, status } }: Run): Record<string, un
 }
 
 /** Each run as a point of its own, under the settings in which the runs differ. */
-function sweepAmong(runs: readonly Run[]): Omit<Sweep, "name"> {
+export function sweepAmong(runs: readonly Run[]): Sweep {
   const configs = runs.map(({ record }) => record.config);
   const names = new Set(configs.flatMap((config) => decisiveSettings(config).map(([name]) => name)));
-  const valuesOf = (name: string): unknown[] =>
-    runs.map(({ record: { config, data } }) =>
-      name === "arm" ? armOf(config) : name === "dataset" ? basename(data.name) : config[name as keyof Config]
-    );
-  const settings = ["dataset", "arm", ...names]
-    .filter((name) => !["seed", "variant"].includes(name) && new Set(valuesOf(name)).size > 1);
-  const columns = settings.map(valuesOf);
-  const points = runs.map(({ record }, i) => ({
-    values: columns.map((values) => valueText(values[i], values)),
-    runs: [record.name],
-  }));
-  return { settings, points };
+  const valueOf = ({ record: { config, data } }: Run, name: string): unknown =>
+    name === "arm" ? armOf(config) : name === "dataset" ? data.name : config[name as keyof Config];
+  const settings = ["dataset", "arm", ...names].filter((name) =>
+    !["seed", "variant"].includes(name) && new Set(runs.map((run) => valueOf(run, name))).size > 1
+  );
+  return sweepOf(runs.map((run) => ({
+    values: Object.fromEntries(settings.map((name) => [name, valueOf(run, name)])),
+    runs: [run.record.name],
+  })));
 }
 
 /**
@@ -52,6 +48,9 @@ function sweepAmong(runs: readonly Run[]): Omit<Sweep, "name"> {
  */
 export function sweepCsv(runs: readonly Run[], sweep?: Sweep): string {
   checkList("sweepCsv", runs, "finished runs, such as what readResults gives", "record");
+  if (sweep !== undefined) {
+    checkObject("sweepCsv", sweep, "runs and then one of what readSweeps gives", "points");
+  }
   const { settings, points } = sweep ?? sweepAmong(runs);
   const byName = new Map(runs.map((run) => [run.record.name, run]));
   const lines = points.flatMap((point) => {

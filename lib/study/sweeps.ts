@@ -1,26 +1,31 @@
-/** A grid as it is stored beside its runs, in `sweeps/NAME.json`, so that `export` can show it from the records alone. */
+/**
+ * A grid as it is stored beside its runs, so that `export` can show it from the records alone. Each has a folder of
+ * its own, `sweeps/NAME`, with `sweep.json` and `sweep.csv`.
+ */
 import { createHash } from "node:crypto";
-import { basename, isAbsolute, join } from "node:path";
+import { basename, join } from "node:path";
 import { z } from "zod";
-import type { Config } from "../config/config.ts";
-import { decisiveSettings } from "../config/identity.ts";
 import { pathOf, type RunPath } from "../store/run_path.ts";
 import { checkVersion } from "../store/versions.ts";
+import { CALLBACK_OPTIONS, checkOptions } from "../support/arguments.ts";
 import { FormatError } from "../support/errors.ts";
-import { writeAtomically } from "../support/files.ts";
+import { exists, writeAtomically } from "../support/files.ts";
+import { shown } from "../support/paths.ts";
 import type { GridValues } from "./grid.ts";
 import { childrenOf, type Notices, unlessDamaged } from "./results.ts";
 
-const [FOLDER, VERSION] = ["sweeps", 1];
+const [FOLDER, FILE, VERSION] = ["sweeps", "sweep.json", 1];
 
 export interface Sweep {
-  /** Such as `dropout-arm-3f9a1c`. */
+  /** Such as `dropout-arm-3f9a1c0b`. */
   name: string;
   /** The varied settings. */
   settings: string[];
   /** Each point's values as text, and the names of its runs, one for each seed. */
   points: { values: string[]; runs: string[] }[];
 }
+
+type StoredSweep = Sweep & { order: number };
 
 const fileSchema = z.object({
   /** Rises with each sweep that is stored in a folder. */
@@ -29,59 +34,76 @@ const fileSchema = z.object({
   points: z.array(z.object({ values: z.array(z.string()), runs: z.array(z.string()) })),
 });
 
-/** A value as a table shows it. A file goes by its name, unless another of the values shares that. */
-export function valueText(value: unknown, others: readonly unknown[]): string {
-  if (value === null) return "none";
-  if (typeof value !== "string") return JSON.stringify(value);
-  const short = (path: unknown): unknown =>
-    typeof path === "string" && (isAbsolute(path) || /^\.|\.[a-z]+$/.test(path)) ? basename(path) : path;
-  return others.some((other) => other !== value && short(other) === short(value))
-    ? value
-    : String(short(value));
+/** Where the scores of the sweep with this name go, within the folder of results. */
+export const csvOf = ({ name }: Pick<Sweep, "name">): string => `${FOLDER}/${name}/sweep.csv`;
+
+/** The values of one setting as a table shows them. Files of one name are numbered, in their order. */
+function textsOf(values: readonly unknown[]): string[] {
+  const textOf = (value: unknown): string => value === null ? "none" : shown(value);
+  const distinct = new Map(values.map((value) => [JSON.stringify(value), textOf(value)]));
+  const namesakes = Map.groupBy(distinct.keys(), (key) => distinct.get(key));
+  return values.map((value) => {
+    const text = textOf(value), alike = namesakes.get(text)!;
+    return alike.length > 1 ? `${text} (${alike.indexOf(JSON.stringify(value)) + 1})` : text;
+  });
 }
 
-/** The sweep whose points have these runs. `base` tells it from a sweep of the same settings on another model. */
-export function sweepOf(base: Config, points: readonly { values: GridValues; runs: string[] }[]): Sweep {
-  const settings = Object.keys(points[0].values);
-  const fixed = [["dataset", base.dataset], ...decisiveSettings(base)]
-    .filter(([key]) => key !== "seed" && !settings.includes(String(key)));
-  const hash = createHash("sha256").update(JSON.stringify(fixed)).digest("hex").slice(0, 6);
-  const taken = settings.map((name) => [...new Set(points.map(({ values }) => values[name]))]);
-  return {
-    name: `${settings.slice(0, 4).join("-")}-${hash}`,
-    settings,
-    points: points.map(({ values, runs }) => ({
-      values: settings.map((name, i) => valueText(values[name], taken[i])),
-      runs,
-    })),
-  };
+/** The sweep whose points have these runs. Its name follows from both, so no other sweep has it. */
+export function sweepOf(given: readonly { values: GridValues; runs: string[] }[]): Sweep {
+  const settings = Object.keys(given[0]?.values ?? {});
+  const columns = settings.map((name) => textsOf(given.map(({ values }) => values[name])));
+  const points = given.map(({ runs }, i) => ({ values: columns.map((texts) => texts[i]), runs }));
+  const hash = createHash("sha256").update(JSON.stringify([settings, points])).digest("hex").slice(0, 8);
+  return { name: [...settings.slice(0, 4), hash].join("-"), settings, points };
 }
 
-async function readFile(path: string): Promise<Sweep & { order: number }> {
+async function readFile(path: string, name: string): Promise<StoredSweep> {
   const text = await Deno.readTextFile(path);
   try {
     const json = JSON.parse(text);
     checkVersion(path, json?.version, VERSION);
-    return { name: basename(path, ".json"), ...fileSchema.parse(json) };
+    return { name, ...fileSchema.parse(json) };
   } catch (cause) {
     if (cause instanceof FormatError) throw cause;
     throw new FormatError(`${path} is damaged. Run its sweep again, which trains nothing twice.`, { cause });
   }
 }
 
-/** The sweeps that are stored in `out`, oldest first. */
-export async function readSweeps(
-  out: RunPath,
-  notices: Notices = {},
-): Promise<(Sweep & { order: number })[]> {
-  const paths = (await childrenOf(join(pathOf(out), FOLDER))).filter((path) => path.endsWith(".json"));
-  const sweeps = await Promise.all(paths.map((path) => unlessDamaged(readFile(path), notices)));
-  return sweeps.filter((sweep) => sweep !== null).sort((a, b) => a.order - b.order);
+/** The first release kept a sweep in `sweeps/NAME.json`, and some of its values as whole paths. */
+async function readEarlierFile(path: string): Promise<StoredSweep> {
+  const sweep = await readFile(path, basename(path, ".json"));
+  const columns = sweep.settings.map((_, i) =>
+    textsOf(sweep.points.map(({ values }) => values[i].startsWith('["') ? JSON.parse(values[i]) : values[i]))
+  );
+  const points = sweep.points.map(({ runs }, i) => ({ values: columns.map((texts) => texts[i]), runs }));
+  return { ...sweep, points };
 }
 
-/** Stores the sweep as the newest in `out`. It replaces one of the same settings on the same base. */
+/** The sweeps that are stored in `out`, oldest first. */
+export async function readSweeps(out: RunPath, notices: Notices = {}): Promise<StoredSweep[]> {
+  checkOptions("readSweeps", notices, CALLBACK_OPTIONS);
+  const sweeps = new Map<string, StoredSweep>();
+  for (const path of await childrenOf(join(pathOf(out), FOLDER))) {
+    const isFolder = await exists(join(path, FILE));
+    if (!isFolder && !path.endsWith(".json")) continue;
+    const reading = isFolder ? readFile(join(path, FILE), basename(path)) : readEarlierFile(path);
+    const sweep = await unlessDamaged(reading, notices);
+    if (sweep && !sweeps.has(sweep.name)) sweeps.set(sweep.name, sweep);
+  }
+  return [...sweeps.values()].sort((a, b) => a.order - b.order);
+}
+
+/** Stores the sweep as the newest in `out`. */
 export async function writeSweep(out: string, { name, settings, points }: Sweep): Promise<void> {
   const others = (await readSweeps(out)).filter((other) => other.name !== name);
   const file = { version: VERSION, order: (others.at(-1)?.order ?? 0) + 1, settings, points };
-  await writeAtomically(join(out, FOLDER, `${name}.json`), `${JSON.stringify(file)}\n`);
+  await writeAtomically(join(out, FOLDER, name, FILE), `${JSON.stringify(file)}\n`);
+}
+
+/** Whether `later` is `earlier` again, perhaps with more seeds. */
+export function repeats(later: Sweep, earlier: Sweep): boolean {
+  const gridOf = ({ settings, points }: Sweep): string =>
+    JSON.stringify([settings, points.map(({ values }) => values)]);
+  return gridOf(later) === gridOf(earlier) &&
+    earlier.points.every(({ runs }, i) => runs.every((run) => later.points[i].runs.includes(run)));
 }

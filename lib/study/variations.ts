@@ -3,6 +3,7 @@ import { type ArmName, ARMS } from "../config/arms.ts";
 import type { Config } from "../config/config.ts";
 import { decisiveSettings } from "../config/identity.ts";
 import { defaultsFor } from "../config/settings.ts";
+import { shown } from "../support/paths.ts";
 
 /** In the order of Table 4. */
 export const ARM_NAMES = Object.keys(ARMS) as readonly ArmName[];
@@ -57,9 +58,11 @@ export function labelsOf(configs: readonly Config[]): Map<Config, string> {
     configs.some((config) => config[key] !== configs[0][key])
   );
   return new Map(configs.map((config) => {
-    const where = config.dataset === configs[0].dataset ? [] : [config.dataset];
+    const where = config.dataset === configs[0].dataset ? [] : [shown(config.dataset)];
     const usual = { ...defaultsFor(config), preset: null };
-    const changes = others.filter((key) => config[key] !== usual[key]).map((key) => `${key} ${config[key]}`);
+    const changes = others.filter((key) => config[key] !== usual[key]).map((key) =>
+      `${key} ${shown(config[key])}`
+    );
     return [config, [...where, describeVariation(config), ...changes, `seed ${config.seed}`].join(", ")];
   }));
 }

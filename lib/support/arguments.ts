@@ -1,5 +1,6 @@
 /** A notebook's cells are not type-checked, so the public functions say what they take when given something else. */
 import { InputError } from "./errors.ts";
+import { didYouMean } from "./suggest.ts";
 
 function kindOf(value: unknown): string {
   if (value instanceof Promise) return "a promise: put await before it";
@@ -31,4 +32,40 @@ export function checkObject(call: string, value: unknown, takes: string, ...keys
 export function checkList(call: string, value: unknown, items: string, ...keys: readonly string[]): void {
   if (Array.isArray(value) && (keys.length === 0 || value.every((item) => hasKeys(item, ...keys)))) return;
   throw wrongArgument(call, `a list of ${items}`, value);
+}
+
+const KINDS = {
+  text: (value: unknown): boolean => typeof value === "string",
+  "a number": (value: unknown): boolean => typeof value === "number",
+  "true or false": (value: unknown): boolean => typeof value === "boolean",
+  "a function": (value: unknown): boolean => typeof value === "function",
+  "a list": Array.isArray,
+  "an object": (value: unknown): boolean => hasKeys(value) && !Array.isArray(value),
+  anything: (): boolean => true,
+};
+
+/** What each option takes. The type checker requires an entry for every one, so the two cannot drift apart. */
+export type OptionKinds<Options> = Readonly<Record<keyof Options, keyof typeof KINDS>>;
+
+/** The options by which a function reports its waits and warnings. */
+export const CALLBACK_OPTIONS = { onStatus: "a function", onWarning: "a function" } as const;
+
+/** Throws unless each of `options` is among `kinds`, and is of its kind or left empty. */
+export function checkOptions<Options extends object>(
+  call: string,
+  options: Options | undefined,
+  kinds: OptionKinds<NoInfer<Options>>,
+): void {
+  if (options === undefined) return;
+  const names = Object.keys(kinds);
+  const choices = names.length > 0 ? `Its options are ${names.join(", ")}.` : "It has no options.";
+  checkObject(call, options, names.length > 0 ? `an object of options (${names.join(", ")})` : "no options");
+  for (const [name, value] of Object.entries(options)) {
+    if (!names.includes(name)) {
+      throw new InputError(`${call} has no option "${name}".${didYouMean(name, names)} ${choices}`);
+    }
+    const kind = kinds[name as keyof Options];
+    if (value === undefined || value === null || KINDS[kind](value)) continue;
+    throw wrongArgument(`The option ${name} of ${call}`, kind, value);
+  }
 }

@@ -31,3 +31,9 @@ export async function lock(path: string, onWait?: () => void): Promise<Disposabl
   }
   return file;
 }
+
+/** Whether a process holds the lock. It creates nothing. */
+export async function isLocked(path: string): Promise<boolean> {
+  using file = await Deno.open(path).catch(() => null);
+  return file !== null && !await file.tryLock(false);
+}

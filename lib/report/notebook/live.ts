@@ -10,10 +10,10 @@ import type { Run } from "../../store/record.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { Grid } from "../../study/grid.ts";
 import { layOutSweep } from "../../study/running/run_sweep.ts";
-import { sweepCsv } from "../../study/sweep_csv.ts";
-import { type Sweep, writeSweep } from "../../study/sweeps.ts";
-import { checkObject } from "../../support/arguments.ts";
-import { writeAtomically } from "../../support/files.ts";
+import { sweepAmong, sweepCsv } from "../../study/sweep_csv.ts";
+import { csvOf, type Sweep, writeSweep } from "../../study/sweeps.ts";
+import { checkOptions } from "../../support/arguments.ts";
+import { writeOwnFiles } from "../../support/own_files.ts";
 import { configOf, placeRun } from "../../training/request.ts";
 import { train } from "../../training/train.ts";
 import { pictureOf } from "../render/picture.ts";
@@ -56,7 +56,7 @@ export async function training(
   settings: Settings,
   options: ResultsFolder & Pick<TrainOptions, "idea"> = {},
 ): Promise<Run> {
-  checkObject("show.training", options, 'settings and then options, such as { idea: "my-idea.ts" }');
+  checkOptions("show.training", options, { results: "text", idea: "anything" });
   const { results = DEFAULT_OUT, idea } = options;
   const config = await configOf(settings, idea);
   const [figure, status] = [new Output(), new Output()];
@@ -85,6 +85,8 @@ export async function training(
 }
 
 type Running = ResultsFolder & Pick<PlanOptions, "jobs" | "ideas">;
+
+const RUNNING_OPTIONS = { results: "text", jobs: "a number", ideas: "a list" } as const;
 
 async function runInView(
   plan: Plan,
@@ -125,26 +127,29 @@ async function runInView(
     runs.length - finishedBefore
   } trained now, ${finishedBefore} reused.`;
   const finished = await readResults(runs);
-  const csv = join(results, "sweep.csv");
-  await writeAtomically(csv, sweepCsv(finished, sweep));
+  const own = sweep ?? sweepAmong(finished);
+  const [csv] = await writeOwnFiles(results, { [csvOf(own)]: sweepCsv(finished, own) });
   const parts = [`${summary} Their scores are in `, link(relative(".", csv)), [".", ...warnings].join(" ")];
   await output.show(progressBundle(1, joined(parts)));
   return finished;
 }
 
 /** `runPlan`, with a progress bar and a link to the scores as CSV. It gives the results in the plan's order, and throws if a run failed. */
-export function plan(plan: Plan, options: Running = {}): Promise<Result[]> {
-  return runInView(plan, options);
+export async function plan(plan: Plan, options: Running = {}): Promise<Result[]> {
+  checkOptions("show.plan", options, RUNNING_OPTIONS);
+  return await runInView(plan, options);
 }
 
 /** Trains a grid as `plan` does, and stores it. It gives what `buildReport` takes. */
 export async function gridInView(
   settings: Settings,
   grid: Grid,
-  { seeds, ...options }: Running & { seeds?: readonly number[] } = {},
+  given: Running & { seeds?: readonly number[] } = {},
 ): Promise<{ results: Result[]; sweep: Sweep }> {
-  const { results: out = DEFAULT_OUT } = options;
-  const { plan, sweep } = await layOutSweep(settings, grid, { seeds, out });
+  checkOptions("show.sweep", given, { seeds: "a list", ...RUNNING_OPTIONS });
+  const { seeds, ...options } = given;
+  const { results: out = DEFAULT_OUT, ideas } = options;
+  const { plan, sweep } = await layOutSweep(settings, grid, { seeds, out, ideas });
   await writeSweep(out, sweep);
   return { results: await runInView(plan, options, sweep), sweep };
 }

@@ -21,10 +21,10 @@ import { loadSolver, type Solution, type SolveOptions, type Solver } from "../..
 import type { Run } from "../../store/record.ts";
 import type { RunPath } from "../../store/run_path.ts";
 import type { Comparison } from "../../study/comparison/compare.ts";
-import { checkList, checkObject, hasKeys, wrongArgument } from "../../support/arguments.ts";
+import { checkList, checkObject, checkOptions, hasKeys, wrongArgument } from "../../support/arguments.ts";
 import { pictureOf } from "../render/picture.ts";
 import { buildReport } from "../report.ts";
-import type { Plot, Report } from "../types.ts";
+import type { Figure, Plot, Report } from "../types.ts";
 import { countsPlot, maskPlot, sparsityPlot, statesPlot } from "./charts.ts";
 import { gridInView } from "./live.ts";
 import { type Bundle, Output } from "./output.ts";
@@ -42,6 +42,9 @@ const display = (bundle: Bundle): Promise<void> => new Output().show(bundle);
 /** Any Plotly figure. It gets the kit's style, unless it has a template of its own. */
 export async function figure(given: Plot): Promise<void> {
   checkObject("show.figure", given, "a Plotly figure: { data, layout }", "data");
+  // A report's figure has a name, a title and a table too.
+  const parts = { data: "a list", layout: "an object", name: "text", title: "text", table: "text" } as const;
+  checkOptions<Plot & Partial<Figure>>("show.figure", given, parts);
   const plot = { data: given.data, layout: { template: TEMPLATE, ...given.layout } };
   await new Output().show(plotBundle(plot, await pictureOf(plot)));
 }

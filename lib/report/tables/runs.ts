@@ -2,6 +2,7 @@
 import type { Result } from "../../study/results.ts";
 import type { Study } from "../../study/studies.ts";
 import { describeVariation } from "../../study/variations.ts";
+import { fileName } from "../../support/paths.ts";
 import { listBlock } from "../block.ts";
 import type { Table } from "../types.ts";
 import { count, points } from "../words.ts";
@@ -21,7 +22,7 @@ export function runRows(results: readonly Result[]): Record<string, string | num
   ) => ({
     run: name,
     preset: config.preset,
-    dataset: data.name.replace(/^.*[\\/]/, ""),
+    dataset: fileName(data.name),
     variation: describeVariation(config),
     seed: config.seed,
     status,

@@ -2,6 +2,7 @@
 import { loadProblems } from "../../data/datasets.ts";
 import type { Problem } from "../../data/problem.ts";
 import { fingerprintOf } from "../../data/splits.ts";
+import { CALLBACK_OPTIONS, checkOptions } from "../../support/arguments.ts";
 import { InputError } from "../../support/errors.ts";
 import { Random } from "../../support/random.ts";
 import { readPredictions, readRun } from "../../store/folder.ts";
@@ -76,6 +77,7 @@ async function probeSplit(
  * there. Plans do this for each of their runs. A run whose loss was not finite has no split to probe.
  */
 export async function probeRun(run: RunPath, notices: Notices = {}): Promise<Probes> {
+  checkOptions("probeRun", notices, CALLBACK_OPTIONS);
   const folder = pathOf(run);
   const stored = await readProbes(folder);
   if (stored) return stored;

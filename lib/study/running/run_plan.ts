@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, KitError } from "../../support/errors.ts";
 import type { TrainEvent } from "../../training/events.ts";
 import type { Idea } from "../../method/idea.ts";
+import { CALLBACK_OPTIONS, checkOptions, type OptionKinds } from "../../support/arguments.ts";
 import { stoppable } from "../../support/cell.ts";
 import type { Plan } from "../plans.ts";
 import { DEFAULT_OUT, type Notices } from "../results.ts";
@@ -33,14 +34,25 @@ export interface PlanOptions extends Notices {
   onEvent?: (event: PlanEvent) => void;
 }
 
+export const PLAN_OPTIONS: OptionKinds<PlanOptions> = {
+  out: "text",
+  jobs: "a number",
+  ideas: "a list",
+  signal: "an object",
+  onEvent: "a function",
+  ...CALLBACK_OPTIONS,
+};
+
 function errorOf(end: JobEnd): Error {
   if (end.kind !== "failed") return new Error("Its process was told to stop. It saved, and will resume.");
   return end.isForeseen ? new KitError(end.error) : new Error(end.error);
 }
 
-/** What `runPlan` would do and how long it would take. It trains nothing. */
+/** What `runPlan` would do and how long it would take. It trains nothing and downloads nothing. */
 export async function inspectPlan(plan: Plan, options: PlanOptions = {}): Promise<Schedule> {
-  return await schedule(plan, options.out ?? DEFAULT_OUT, localHardware(options.jobs ?? 1), options);
+  checkOptions("inspectPlan", options, PLAN_OPTIONS);
+  const hardware = localHardware(options.jobs ?? 1);
+  return await schedule(plan, options.out ?? DEFAULT_OUT, hardware, { ...options, isDry: true });
 }
 
 /**
@@ -52,10 +64,12 @@ export async function inspectPlan(plan: Plan, options: PlanOptions = {}): Promis
  * ```
  */
 export async function runPlan(plan: Plan, options: PlanOptions = {}): Promise<PlannedRun[]> {
+  checkOptions("runPlan", options, PLAN_OPTIONS);
   using stop = stoppable(options.signal);
   const { signal } = stop;
   const { jobs, ideas = [], onEvent } = options;
-  const planned = await inspectPlan(plan, options);
+  const hardware = localHardware(jobs ?? 1);
+  const planned = await schedule(plan, options.out ?? DEFAULT_OUT, hardware, options);
   const queue = await needingWork(planned.runs);
   const ideaOf = ({ config }: PlannedRun): Idea<object> | undefined =>
     config.ideaFile ? undefined : ideas.find(({ name }) => name === config.idea);
@@ -69,7 +83,6 @@ export async function runPlan(plan: Plan, options: PlanOptions = {}): Promise<Pl
   }
   onEvent?.({ kind: "schedule", schedule: planned });
 
-  const hardware = localHardware(jobs ?? 1);
   const attempt = (run: PlannedRun, job: number): Promise<JobEnd> => {
     const shared = {
       signal,

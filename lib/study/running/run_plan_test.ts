@@ -7,6 +7,7 @@ import { madeUp, scratch } from "../testdata/made_up.ts";
 import { estimateRun, wallSeconds } from "./estimate.ts";
 import { shareOf } from "./hardware.ts";
 import { inspectPlan, runPlan } from "./run_plan.ts";
+import { schedule } from "./schedule.ts";
 
 const smoke = { preset: "smoke", dataset: "bundled" };
 const loose = { sanitizeOps: false, sanitizeResources: false };
@@ -50,6 +51,7 @@ Deno.test("a run that another process holds is put off, not taken", loose, async
   const plan = [smoke, { ...smoke, arm: "plain" }];
   const { runs: [held] } = await inspectPlan(plan, { out: out.path });
   const lock = await tryLock(join(held.folder, ".lock"));
+  assert.equal((await inspectPlan(plan, { out: out.path })).runs[0].status, "running");
   const ended = [];
   const onEvent = ({ kind, run }) => kind === "end" && ended.push(run.label) === 1 && lock[Symbol.dispose]();
   await runPlan(plan, { out: out.path, onEvent });
@@ -93,7 +95,7 @@ Deno.test("a plan of days says so, and looking at it writes nothing", async () =
   assert.deepEqual([...Deno.readDirSync(out.path)], []);
 });
 
-Deno.test("a dataset that cannot be downloaded is left out, unless it is the only one", async () => {
+Deno.test("looking at a plan downloads nothing, and running it leaves out what cannot be downloaded", async () => {
   using out = scratch();
   using undo = new DisposableStack();
   for (const name of ["SCR_DATA", "SCR_CACHE"]) {
@@ -104,16 +106,18 @@ Deno.test("a dataset that cannot be downloaded is left out, unless it is the onl
     Deno.env.set(name, out.path);
   }
   undo.adopt(globalThis.fetch, (real) => globalThis.fetch = real);
-  globalThis.fetch = () => Promise.resolve(new Response(null, { status: 404 }));
+  let requests = 0;
+  globalThis.fetch = () => (requests++, Promise.resolve(new Response(null, { status: 404 })));
 
   const warnings = [];
   const options = { out: out.path, onWarning: (text) => warnings.push(text) };
   const ape = { ...smoke, dataset: "ape210k" };
-  assert.deepEqual((await inspectPlan([smoke, ape], options)).runs.map(({ config }) => config.dataset), [
-    "bundled",
-  ]);
+  const { runs } = await inspectPlan([smoke, ape, { ...ape, seed: 2 }], options);
+  assert.deepEqual([requests, runs.map((run) => run.needsDownload ?? false)], [0, [false, true, true]]);
+  const planned = await schedule([smoke, ape], out.path, { jobs: 1, threads: 1, gpus: [] }, options);
+  assert.deepEqual(planned.runs.map(({ config }) => config.dataset), ["bundled"]);
   assert.match(warnings.join(), /runs on ape210k are left out/);
-  await assert.rejects(inspectPlan([ape], options), { name: "DownloadError" });
+  await assert.rejects(runPlan([ape], options), { name: "DownloadError" });
 });
 
 Deno.test("finished runs of the same model correct the estimate", () => {

@@ -1,18 +1,18 @@
-/** From a plan to its runs' names, their states and the time that they need. */
+/** From a plan to its runs' states and the time that they need. */
 import { join, resolve } from "node:path";
-import { DownloadError, FormatError, InputError } from "../../support/errors.ts";
+import { FormatError, InputError } from "../../support/errors.ts";
 import { exists, statOrNull } from "../../support/files.ts";
+import { isLocked } from "../../support/lock.ts";
 import type { Config } from "../../config/config.ts";
 import { readHistory, readRun } from "../../store/folder.ts";
 import { runName } from "../../config/identity.ts";
-import { completeConfig } from "../../training/complete.ts";
-import { loadSplits } from "../../config/splits.ts";
-import { checkPlan, type Plan } from "../plans.ts";
+import type { Plan } from "../plans.ts";
 import { PROBES_FILE } from "../../store/probes.ts";
-import { findRuns, type Notices } from "../results.ts";
+import { findRuns } from "../results.ts";
 import { labelsOf } from "../variations.ts";
 import { estimateRun, wallSeconds } from "./estimate.ts";
 import type { Hardware } from "./hardware.ts";
+import { nameRuns, type NamingOptions } from "./naming.ts";
 
 const DAY = 86_400;
 
@@ -22,8 +22,10 @@ export interface PlannedRun {
   label: string;
   folder: string;
   config: Config;
-  /** `stopped` has a checkpoint to resume from. `ok` and `diverged` are finished. */
-  status: "new" | "stopped" | "ok" | "diverged" | "failed";
+  /** Set if `inspectPlan` would need a download to work out the name, which then ends in `?`. */
+  needsDownload?: true;
+  /** `running` is in another process. `stopped` has a checkpoint to resume from. `ok` and `diverged` are finished. */
+  status: "new" | "running" | "stopped" | "ok" | "diverged" | "failed";
   /** Why it failed, or null. It is a `KitError` if the kit foresaw the failure. */
   error: Error | null;
   /** An estimate of its whole training time. */
@@ -53,7 +55,8 @@ export async function needingWork(runs: readonly PlannedRun[]): Promise<PlannedR
 
 export async function stateOf(folder: string): Promise<Pick<PlannedRun, "status" | "error">> {
   try {
-    const unfinished = await exists(join(folder, "checkpoint.safetensors")) ? "stopped" : "new";
+    const idle = await exists(join(folder, "checkpoint.safetensors")) ? "stopped" : "new";
+    const unfinished = await isLocked(join(folder, ".lock")) ? "running" : idle;
     return { status: (await readRun(folder))?.record.status ?? unfinished, error: null };
   } catch (error) {
     if (error instanceof FormatError) return { status: "failed", error };
@@ -63,7 +66,7 @@ export async function stateOf(folder: string): Promise<Pick<PlannedRun, "status"
 
 /** The share of a run's epochs that are still to train. */
 async function shareLeft(run: PlannedRun): Promise<number> {
-  if (run.status !== "stopped") return isFinished(run) ? 0 : 1;
+  if (run.status !== "stopped" && run.status !== "running") return isFinished(run) ? 0 : 1;
   try {
     return 1 - (await readHistory(run.folder)).length / run.config.epochs;
   } catch (error) {
@@ -73,101 +76,41 @@ async function shareLeft(run: PlannedRun): Promise<number> {
   }
 }
 
-type Data = { fingerprint: string; problems: number };
-
-/** Reads each split of each dataset once. One that cannot be fetched is left out, unless all are. */
-async function dataOf(
-  configs: readonly Config[],
-  out: string,
-  { onStatus, onWarning }: Notices,
-): Promise<Map<Config, Data>> {
-  const found = new Map<Config, Data>();
-  const failures = new Map<string, DownloadError>();
-  const warnings = new Set<string>();
-  const alike = Map.groupBy(
-    configs,
-    (c) =>
-      JSON.stringify([
-        c.dataset,
-        c.extraDatasets,
-        c.validation,
-        c.test,
-        c.columns,
-        c.fold,
-        c.holdOutValidation,
-        c.dropOverlap,
-        c.limit,
-      ]),
-  );
-  for (const group of alike.values()) {
-    if (failures.has(group[0].dataset)) continue;
-    try {
-      const isStored = async (fingerprint: string): Promise<boolean> =>
-        (await Promise.all(group.map((config) => exists(join(out, "runs", runName(config, fingerprint))))))
-          .includes(true);
-      const callbacks = { onStatus, onWarning: (text: string): unknown => warnings.add(text) };
-      const { fingerprint, train } = await loadSplits(
-        group[0],
-        callbacks,
-        await exists(join(out, "runs")) ? isStored : undefined,
-      );
-      for (const config of group) found.set(config, { fingerprint, problems: train.length });
-    } catch (error) {
-      if (!(error instanceof DownloadError)) throw error;
-      failures.set(group[0].dataset, error);
-    }
-  }
-  for (const [dataset, error] of failures) {
-    if (found.size === 0) throw error;
-    warnings.add(`The runs on ${dataset} are left out, and their cells will say "not run". ${error.message}`);
-  }
-  for (const warning of warnings) onWarning?.(warning);
-  return found;
-}
-
-async function configsOf(plan: Plan): Promise<Config[]> {
-  checkPlan("A plan's runner", plan);
-  return await Array.fromAsync(plan, completeConfig);
-}
-
-/** The name of each of the plan's runs, or null where its dataset cannot be downloaded. */
-export async function namesOf(plan: Plan, out: string, notices: Notices): Promise<(string | null)[]> {
-  const configs = await configsOf(plan);
-  const data = await dataOf(configs, out, notices);
-  return configs.map((config) => data.has(config) ? runName(config, data.get(config)!.fingerprint) : null);
-}
-
 /** Checks every config, names the runs under `out/runs`, and warns if the unfinished ones would take days. */
 export async function schedule(
   plan: Plan,
   out: string,
   hardware: Hardware,
-  notices: Notices,
+  options: NamingOptions,
 ): Promise<Schedule> {
   if ((await statOrNull(out))?.isDirectory === false) {
     throw new InputError(`${out} is a file. Name a folder for the runs.`);
   }
-  const configs = await configsOf(plan);
-  const data = await dataOf(configs, out, notices);
-  const labels = labelsOf(configs);
+  const named = (await nameRuns(plan, out, options)).filter((run) => run !== null);
+  const labels = labelsOf(named.map(({ config }) => config));
   const finished = (await findRuns(join(out, "runs"))).map(({ record }) => record);
   const runs = new Map<string, PlannedRun>();
   let measured = true;
-  for (const config of configs.filter((config) => data.has(config))) {
-    const { fingerprint, problems } = data.get(config)!;
-    const name = runName(config, fingerprint);
+  for (const { config, name: known, problems } of named) {
+    const name = known ?? `${config.preset}-?`;
     const folder = resolve(out, "runs", name);
     const label = labels.get(config)!;
-    const estimate = estimateRun(config, problems, hardware, finished);
-    measured &&= estimate.measured;
-    const run = { name, label, folder, config, ...await stateOf(folder), seconds: estimate.seconds };
-    runs.set(name, { ...run, secondsLeft: run.seconds * await shareLeft(run) });
+    const { seconds, measured: isMeasured } = estimateRun(config, problems, hardware, finished);
+    measured &&= isMeasured;
+    const state = known
+      ? await stateOf(folder)
+      : { status: "new", error: null, needsDownload: true } as const;
+    const run = { name, label, folder, config, ...state, seconds };
+    runs.set(known ?? runName(config, config.dataset), {
+      ...run,
+      secondsLeft: seconds * await shareLeft(run),
+    });
   }
 
   const left = [...runs.values()].filter((run) => !isFinished(run));
   const seconds = wallSeconds(left.map(timeLeft), hardware.jobs);
   if (seconds > DAY) {
-    notices.onWarning?.(
+    options.onWarning?.(
       `This plan would take about ${
         (seconds / DAY).toFixed(seconds < 10 * DAY ? 1 : 0)
       } days on this hardware. ` +
