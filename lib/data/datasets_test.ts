@@ -81,6 +81,21 @@ Deno.test("a run that was started under the first reading keeps it", async () =>
   assert.deepEqual([await readingFor(released), await readingFor("another")], ["typed-1", "typed-2"]);
 });
 
+Deno.test("a run that was started under the second reading keeps it, also beside other files", async () => {
+  const symbolic = [...rows(9), { text: "Order 3 flags at $\\frac{1}{2}$ mast.", answer: "3!" }];
+  await withFile(symbolic, async (file) => {
+    // The fingerprints that the last release gave.
+    const released = [[{ dataset: file }, "5b8cf29fd24b0f00"], [
+      { dataset: "bundled", test: file },
+      "997b404abd7bd7bd",
+    ]];
+    for (const [choice, stored] of released) {
+      assert.notEqual((await loadDataset(choice)).fingerprint, stored);
+      assert.equal((await loadAsStored(choice, {}, (found) => found === stored)).fingerprint, stored);
+    }
+  });
+});
+
 Deno.test("a file's folds test each record once", async () => {
   const folds = await Promise.all([0, 1, 2, 3, 4].map((fold) => load(rows(23), { fold })));
   assert.deepEqual(folds.map(({ test }) => test.length), [4, 4, 4, 4, 7]);

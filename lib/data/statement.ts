@@ -4,6 +4,7 @@ import { FormatError } from "../support/errors.ts";
 import { checkStatement } from "./limits.ts";
 import type { Statement } from "./problem.ts";
 import { benchmarkQuantities } from "./reading/benchmark.ts";
+import { throughLatex } from "./reading/latex.ts";
 import { type Found, plainQuantities, typedQuantities } from "./reading/typed.ts";
 
 export { languageOf } from "./language.ts";
@@ -35,7 +36,7 @@ export function readStatement(
     throw new FormatError(`The reading rules "${reading}" are from a newer version of the kit. Upgrade it.`);
   }
   checkStatement({ text, quantities: [] });
-  const { quantities, warnings } = read(text);
+  const { quantities, warnings } = throughLatex(text, read);
   checkStatement({ text, quantities });
   return { text, quantities, warnings };
 }

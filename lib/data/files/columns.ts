@@ -4,6 +4,7 @@ import { didYouMean } from "../../support/suggest.ts";
 import type { Callbacks, ReadingVersion } from "../problem.ts";
 import { cellText, contains } from "../records/cells.ts";
 import { hasMasks, hasPlaceholders } from "../records/listed.ts";
+import { agreedCell } from "./agreement.ts";
 import { fold, namesOf, type Role, ROLES, UNTAGGED } from "./names.ts";
 
 /** The names of a file's columns, where they are not among the common ones. */
@@ -60,7 +61,8 @@ export function hasTextColumn(header: readonly string[], options: FileOptions): 
   return candidates(header, "text", options).length > 0;
 }
 
-function quoted(names: readonly string[]): string {
+/** The first few names, for a message. */
+export function quoted(names: readonly string[]): string {
   const shown = names.slice(0, 12).map((name) => JSON.stringify(name.slice(0, 40)));
   return shown.join(", ") + (names.length > shown.length ? ", …" : "") || "none";
 }
@@ -84,7 +86,9 @@ export function requireColumns(header: readonly string[], options: FileOptions, 
 function rivalsError(names: readonly string[], role: Role, where: string): InputError {
   const flag = NAMEABLE.some((nameable) => nameable === role) ? `, or choose one with --${role}-column` : "";
   return new InputError(
-    `${where}: the columns ${quoted(names)} could each be the ${role}. Rename all but one${flag}.`,
+    `${where}: the columns ${
+      quoted(names)
+    } could each be the ${role}, and they differ. Rename all but one${flag}.`,
   );
 }
 
@@ -106,7 +110,7 @@ function bestTexts(ranks: readonly number[][], cells: readonly unknown[], listsN
   return [longest, ...rivals].sort((a, b) => a - b);
 }
 
-/** A function that makes a row of the cells under `header`. It throws if two columns claim one role. */
+/** A function that makes a row of the cells under `header`. It throws if two columns claim one role and disagree. */
 export function rowMaker(
   header: readonly string[],
   options: FileOptions,
@@ -116,19 +120,23 @@ export function rowMaker(
   const choosesText = options.version !== 1 && textRanks.flat().length > 1;
   const places = new Map(ROLES.flatMap((role) => {
     const [found] = candidates(header, role, options);
-    if (found?.length > 1 && !(role === "text" && choosesText)) {
-      throw rivalsError(found.map((i) => header[i]), role, file);
-    }
-    return found ? [[role, found[0]] as const] : [];
+    return found ? [[role, found] as const] : [];
   }));
   const used = new Set(
-    [...places].flatMap(([role, i]) => UNTAGGED.has(role) ? [i] : []).concat(...textRanks),
+    [...places].flatMap(([role, found]) => UNTAGGED.has(role) ? found : []).concat(...textRanks),
   );
+  if (choosesText) places.delete("text");
   const others = [...header.keys()].filter((i) => !used.has(i) && header[i] !== "");
   const [instruction, input] = ["instruction", "input"].map((name) => header.map(fold).indexOf(name));
   return (cells, place) => {
     const row: { -readonly [Key in keyof Row]: Row[Key] } = { place };
-    for (const [role, i] of places) row[role] = cells[i];
+    for (const [role, found] of places) {
+      const agreed = found.length === 1
+        ? { cell: cells[found[0]] }
+        : agreedCell(found.map((i) => cells[i]), role);
+      if (!agreed) throw rivalsError(found.map((i) => header[i]), role, `${file}, ${place}`);
+      row[role] = agreed.cell;
+    }
     if (choosesText) {
       const best = bestTexts(textRanks, cells, places.has("numbers"));
       if (best.length > 1) throw rivalsError(best.map((i) => header[i]), "text", `${file}, ${place}`);

@@ -27,7 +27,7 @@ function delimiterOf(text: string): string {
 }
 
 /** Each of the first lines, cut at its own delimiter: a title need not have the table's. */
-function firstLines(text: string): Header[] {
+export function firstLines(text: string): Header[] {
   let end = 0;
   return text.split("\n", HEADER_SEARCH_LINES).flatMap((content, i) => {
     end += content.length + 1;
@@ -99,6 +99,13 @@ function headerlessRows(text: string, file: string, options: FileOptions): Row[]
   return isTable ? tableRows(first, [], file, options) : null; // which says what the first line lacks
 }
 
+/** The lines under a header that are not blank. */
+export function linesBelow(text: string, { delimiter, end, number }: Header, file: string): Line[] {
+  const body = text.slice(end);
+  const isSpaced = text.slice(0, end).includes(`${delimiter} `);
+  return wholeLines(isSpaced ? withoutSpaces(body, delimiter) : body, delimiter, number + 1, file);
+}
+
 /** The rows of a table, or null if the text has no header and is no table. */
 export function delimitedRows(
   text: string,
@@ -108,13 +115,6 @@ export function delimitedRows(
 ): Row[] | null {
   if (header === null) return headerlessRows(text, file, options);
   const { delimiter, end, number } = header;
-  const [top, body] = [text.slice(0, end), text.slice(end)];
-  const above = parseLines(top, delimiter, 1).lines.filter((line) => line.number < number);
-  const below = wholeLines(
-    top.includes(`${delimiter} `) ? withoutSpaces(body, delimiter) : body,
-    delimiter,
-    number + 1,
-    file,
-  );
-  return tableRows(header, above.concat(below), file, options);
+  const above = parseLines(text.slice(0, end), delimiter, 1).lines.filter((line) => line.number < number);
+  return tableRows(header, above.concat(linesBelow(text, header, file)), file, options);
 }

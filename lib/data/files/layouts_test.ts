@@ -37,7 +37,12 @@ for (const [file, expected] of Object.entries(EXPECTED)) {
     if (file in EXPLAINED) return assert.match(warnings, EXPLAINED[file]);
     const { rejected, unsupported, inexpressible } = audit(problems);
     const needsHundred = file === "function-formulas.json" ? ["3"] : [];
-    assert.deepEqual([rejected, unsupported, inexpressible], [[], [], needsHundred]);
+    const hasUnknown = file === "symbolic-answers.jsonl" ? ["3"] : [];
+    assert.deepEqual([rejected.map(({ id }) => id), unsupported, inexpressible], [
+      hasUnknown,
+      [],
+      needsHundred,
+    ]);
   });
 }
 
@@ -48,7 +53,7 @@ const PUBLISHED = {
   "deductive-mawps-test0.json": [397, 397, 396],
   "gsm8k-test.jsonl": [1319, 1319, 1255],
   "llm-adapters-multiarith-test.json": [600, 600, 512],
-  "mathqa-test.json": [2985, 2949, 1805],
+  "mathqa-test.json": [2985, 2961, 1809],
   "mwptoolkit-alg514-test.json": [52, 52, 11],
   "mwptoolkit-math23k-test.json": [2317, 2317, 2317],
 };
@@ -66,6 +71,61 @@ for (const [file, expected] of Object.entries(PUBLISHED)) {
     },
   );
 }
+
+const OUTPUTS = join(Deno.env.get("SCR_DATA") ?? "", "outputs");
+
+Deno.test("Dolphin's lists and TAL's LaTeX are read as they are published", {
+  ignore: ignoreUnless(existsSync(OUTPUTS), "fieldFiles"),
+}, async () => {
+  const dolphin = (await readProblems(join(OUTPUTS, "dolphin-test.json"))).problems;
+  const rejections = dolphin.flatMap(({ rejection }) => rejection ?? []);
+  assert.deepEqual([dolphin.length, rejections.filter((reason) => !reason.includes("ans_no_result"))], [
+    187,
+    [],
+  ]);
+  const { answer, roundedAnswer } = dolphin.find(({ id }) => id === "algebra.com.129810")!;
+  assert.deepEqual([answer, roundedAnswer], [40 / 3, 13.333]);
+
+  const tal = (await readProblems(join(OUTPUTS, "tal-en-fractions.jsonl"))).problems;
+  assert.deepEqual([tal.length, tal.filter(({ answer }) => answer !== null).length], [60, 57]);
+  for (const { id, text, quantities } of tal) {
+    for (const { 0: written, index } of text.matchAll(/\\d?frac\{\d+\}\{\d+\}/g)) {
+      assert.ok(quantities.some(({ start, end }) => start <= index && index + written.length <= end), id);
+    }
+  }
+});
+
+Deno.test("two answer columns are one where they agree, and are refused where they differ", async () => {
+  const table = (...rows: string[]) => ["text,ans,answer", ...rows.map((row) => `3 and 5,${row}`)].join("\n");
+  const { problems } = await read(table("8,8.0", "(3/5),0.6", "60%,0.6", "1.67,5/3", ",2", "2,False"));
+  assert.deepEqual(
+    problems.map(({ answer, tags }) => [answer, tags]),
+    [8, 0.6, 0.6, 5 / 3, 2, 2].map((answer) => [answer, undefined]),
+  );
+  await assert.rejects(
+    read(table("8,8", "8,15")),
+    /line 3: the columns "ans", "answer" could each.*--answer-column/,
+  );
+});
+
+Deno.test("a file's texts and its answers each keep to their own decimal mark", async () => {
+  const readingOf = async (content: string, file?: string) =>
+    (await read(content, file)).problems.map((problem) => [...values(problem), problem.answer]).at(-1);
+  const last = "1.250 m and 2 m";
+  assert.deepEqual(await readingOf(`text;answer\n2,5 kg and 3 kg;5.5\n${last};1.252`), [1250, 2, 1.252]);
+  assert.deepEqual(await readingOf(`text;answer\n2,5 kg by 3.10.;2,5\n1,5 kg;1,5\n${last};1.252`), [
+    1250,
+    2,
+    1252,
+  ]);
+  assert.deepEqual(await readingOf(`text;answer\n${"1 and 2;3\n".repeat(1000)}5 by 2;2,5\n${last};1.252`), [
+    1250,
+    2,
+    1252,
+  ]);
+  const numeric = [{ text: "2,5 kg and 0,5 kg", answer: 3 }, { text: "9 kg for 8", answer: 1.125 }];
+  assert.deepEqual(await readingOf(JSON.stringify(numeric), "f.json"), [9, 8, 1.125]);
+});
 
 Deno.test("Parquet gives the problems of the same table as CSV, and its other columns as tags", async () => {
   const clean = (await read(fixture("clean.csv"))).problems;

@@ -50,6 +50,12 @@ const LATER_NAMES: Readonly<Partial<Record<Role, string>>> = {
   numbers: "numlist numberlist nums",
 };
 
+/** The names that version 3 adds. */
+const LATEST_NAMES: Readonly<Partial<Record<Role, string>>> = {
+  answer: "answervalue gt gtanswer goldvalue trueanswer",
+  options: "answeroptionlist optionlist answeroptions answerchoices",
+};
+
 export const ROLES = Object.keys(FIRST_NAMES) as Role[];
 
 /** The roles whose column is not also kept as a tag. The others may well hold a topic or a class. */
@@ -57,8 +63,10 @@ export const UNTAGGED: ReadonlySet<Role> = new Set(ROLES).difference(
   new Set(["context", "working", "correct"]),
 );
 
-export function namesOf(role: Role, version?: ReadingVersion): readonly (readonly string[])[] {
-  const later = version === 1 ? [] : LATER_NAMES[role]?.split(" ") ?? [];
+export function namesOf(role: Role, version: ReadingVersion = 3): readonly (readonly string[])[] {
+  const later = [LATER_NAMES, LATEST_NAMES].slice(0, version - 1).flatMap((names) =>
+    names[role]?.split(" ") ?? []
+  );
   return [...FIRST_NAMES[role], ...later.map((name) => [name])];
 }
 

@@ -2,16 +2,12 @@
 import { InputError } from "../../support/errors.ts";
 import { checkRecordCount, checkStatement } from "../limits.ts";
 import type { Problem } from "../problem.ts";
-import { usesDecimalCommas } from "../reading/commas.ts";
-import { cellText } from "../records/cells.ts";
-import { type Conventions, problemOf } from "../records/record.ts";
+import { conventionsOf } from "../records/conventions.ts";
+import { problemOf } from "../records/record.ts";
 import { readBytes } from "./bytes.ts";
 import type { FileOptions, Row } from "./columns.ts";
 import { warningsAbout } from "./notices.ts";
 import { rowsOf } from "./rows.ts";
-
-/** A file's conventions are judged by this many of its first rows. */
-const SAMPLE = 1000;
 
 export interface ProblemFile {
   readonly problems: Problem[];
@@ -26,12 +22,6 @@ export interface ReadOptions extends FileOptions {
   readonly pinned?: boolean;
 }
 
-function conventionsOf(sample: readonly Row[], { version }: FileOptions): Conventions {
-  const start = (cell: unknown): string => cellText(cell).slice(0, 500);
-  const arithmetic = sample.flatMap(({ equation, answer }) => [start(equation), start(answer)]);
-  return { version, decimalCommas: usesDecimalCommas(sample.map(({ text }) => start(text)), arithmetic) };
-}
-
 /** The problems in a file's `bytes`. `file` names it in messages, and its extension settles a doubtful format. */
 export async function parseProblems(
   bytes: Uint8Array,
@@ -39,20 +29,18 @@ export async function parseProblems(
   options: ReadOptions = {},
 ): Promise<ProblemFile> {
   const { onWarning, idPrefix = "", pinned } = options;
-  const rows = Iterator.from(await rowsOf(bytes, file, options));
-  const sample: Row[] = [];
-  for (let next; sample.length < SAMPLE && !(next = rows.next()).done;) sample.push(next.value);
-  if (sample.length === 0) {
+  const rows: Row[] = [];
+  for (const row of await rowsOf(bytes, file, options)) checkRecordCount(file, rows.push(row));
+  if (rows.length === 0) {
     throw new InputError(`${file} holds no problems. Give it one record or line for each.`);
   }
-  const conventions = conventionsOf(sample, options);
+  const conventions = conventionsOf(rows, options.version);
   const problems: Problem[] = [];
   const places: string[] = [];
   const uses = new Map<string, number>();
   const repeats: string[] = [];
   let reading = "";
-  for (const row of [sample, rows].values().flatMap((part) => part)) {
-    checkRecordCount(file, problems.length + 1);
+  for (const row of rows) {
     let problem: Problem;
     try {
       const found = problemOf(row, `${idPrefix}${problems.length + 1}`, conventions);

@@ -61,6 +61,17 @@ function withoutMargins(
   return rows.slice(hasUnits ? 1 : 0, hasTotals ? -1 : undefined);
 }
 
+/** Throws if a line has a cell past the header's last. */
+export function checkWidths({ cells: names }: Line, lines: readonly Line[], file: string): void {
+  const long = lines.find(({ cells }) => cells.slice(names.length).some((cell) => cell !== ""));
+  if (long) {
+    throw new InputError(
+      `${file}, line ${long.number}: the row has ${long.cells.length} cells, but the header has ${names.length}. ` +
+        `Put double quotes around each cell that holds the delimiter.`,
+    );
+  }
+}
+
 /** The records among `lines`, which may stand above the header too. Repeats of the header are passed over. */
 export function tableRows(header: Line, lines: readonly Line[], file: string, options: FileOptions): Row[] {
   const names = header.cells;
@@ -80,13 +91,7 @@ export function tableRows(header: Line, lines: readonly Line[], file: string, op
   );
 
   const width = names.findLastIndex((name) => name !== "") + 1;
-  const long = records.find(({ cells }) => cells.slice(names.length).some((cell) => cell !== ""));
-  if (long) {
-    throw new InputError(
-      `${file}, line ${long.number}: the row has ${long.cells.length} cells, but the header has ${width}. ` +
-        `Put double quotes around each cell that holds the delimiter.`,
-    );
-  }
+  checkWidths(header, records, file);
   const short = records.filter(({ cells }) => cells.length < width);
   if (short.length > 0) {
     const [{ number, cells }] = short;

@@ -64,7 +64,8 @@ function textOf(cell: unknown): string {
   return cell.getUTCFullYear() <= 1900 ? time : `${day} ${time}`;
 }
 
-async function sheetsOf(
+/** The sheets that are not empty, each without its blank rows. */
+export async function sheetsOf(
   bytes: Uint8Array,
   file: string,
   options: FileOptions,

@@ -167,6 +167,55 @@ Deno.test("a rounded answer and its equation's value are both right, and nothing
   assert.deepEqual(marks, [true, true, false, false]);
 });
 
+Deno.test("an answer is never the number that its digits happen to spell", () => {
+  const answerOf = (answer, text = "480 among n guests") => read({ text, answer }).answer;
+  const values = {
+    "7!": 5040,
+    "3000pi": 3000 * Math.PI,
+    "2√9": 6,
+    "5k": 5000,
+    "12, 000": 12000,
+    "$12/h": 12,
+    "5 m": 5,
+  };
+  for (const [answer, value] of Object.entries(values)) assert.equal(answerOf(answer), value, answer);
+  for (
+    const answer of ["480/n", "480 / n", "3n", "w − 108", "x < 5", "ln 2", "1 hour 40 min", "\\infty + 1"]
+  ) {
+    assert.match(read({ text: "480 among n guests", answer }).rejection, /malformed/, answer);
+  }
+  assert.equal(answerOf("480/m", "480 among m guests"), null);
+  const choice = (option, equation) =>
+    read({ text: "520 and 20", options: `a ) ${option} , b ) 1`, correct: "a", equation });
+  for (const option of ["520 , 380", "520 and 380", "520 or 380"]) {
+    assert.match(choice(option).unsupported, /several answers/);
+  }
+  assert.deepEqual([choice("10 , 400", "520*20").answer, choice("rs . 10 , 400").answer], [10400, 10400]);
+});
+
+Deno.test("LaTeX may stand in a text, an equation, an answer and an option", () => {
+  check([
+    ["$\\frac{3}{5}$ of $9{,}500$", "9{,}500 \\times \\frac{3}{5}", "\\boxed{5{,}700}", "9500*0.6"],
+    ["$2\\tfrac12$ hours at 15\\%", "2\\frac{1}{2} \\cdot 15\\%", "$\\frac38$", "2.5*0.15"],
+    ["9 and 4", "", "So $9 \\div 4 = 2.25$, or $\\boxed{2\\frac14}$ for each of 4 stalls in 1 row.", "9/4"],
+  ]);
+  const { quantities, warnings } = read({ text: "Add $-1\\frac{1}{2}$ to $\\frac{x+3}{4}$." });
+  assert.deepEqual(quantities.map(({ text }) => text), ["-1\\frac{1}{2}", "3", "4"]);
+  assert.match(warnings[0], /x\+3.* a division of its parts/);
+  const options = [[[{ key: "A", content: "$1$" }], [{ key: "B", content: "$$\\frac14$$" }]], {
+    text: ["1", "1/4"],
+    label: ["A", "B"],
+  }];
+  for (const listed of options) assert.equal(read({ text: "3", options: listed, answer: "B" }).answer, 0.25);
+});
+
+Deno.test("Dolphin's lists give the expression for what is asked", () =>
+  check([
+    ["6 and 80", ["unkn: x", "equ: 6*x=80"], "40/3 | 13.333", "80/6"],
+    ["2 and 62", ["unkn: k+2", "equ: 2k+2=62"], "32", "(62-2)/2+2"],
+    ["3 and 9", ["unkn: x,y", "equ: x+y=9", "equ: x-y=3"], "{6; 3}", /system of equations/],
+  ]));
+
 Deno.test("an answer in accounting's form is negative, unless its equation says otherwise", () => {
   const answers = ["(5)", "($1,250.50)", "$(5)", "5-", "(12%)", "(3/4)"].map((answer) =>
     read({ text: "1", answer }).answer

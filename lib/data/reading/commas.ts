@@ -39,12 +39,22 @@ export function twoWayNumbers(text: string): string[] {
   return (text.match(CONTINENTAL) ?? []).filter((number) => TWO_WAYS.test(number));
 }
 
-/** Whether a file writes decimal commas, judged by its texts and by its cells of arithmetic. */
-export function usesDecimalCommas(texts: readonly string[], arithmetic: readonly string[]): boolean {
+/** How many texts or cells could only have been written with decimal commas, and how many only with points. */
+export interface Evidence {
+  readonly commas: number;
+  readonly points: number;
+}
+
+const hasPoint = (cell: string): boolean =>
+  /(?<![\d.])(?:\d+\.\d\d?|0\.\d+|\d+,\d{3},\d{3})(?!\.?\d)/.test(cell);
+
+export function evidenceInTexts(texts: readonly string[]): Evidence {
+  const commas = texts.filter((text) => withSureDecimalPoints(text) !== text).length;
+  return { commas, points: texts.filter(hasPoint).length };
+}
+
+export function evidenceInArithmetic(cells: readonly string[]): Evidence {
   const hasComma = (cell: string): boolean =>
     !/[a-z]\w*\(|\[/i.test(cell) && (cell.match(CONTINENTAL) ?? []).some((number) => !TWO_WAYS.test(number));
-  const hasPoint = (cell: string): boolean =>
-    /(?<![\d.])(?:\d+\.\d\d?|0\.\d+|\d+,\d{3},\d{3})(?!\.?\d)/.test(cell);
-  return (arithmetic.some(hasComma) || texts.some((text) => withSureDecimalPoints(text) !== text)) &&
-    !arithmetic.some(hasPoint) && !texts.some(hasPoint);
+  return { commas: cells.filter(hasComma).length, points: cells.filter(hasPoint).length };
 }

@@ -3,9 +3,11 @@ import { printExpression } from "../../expression/print.ts";
 import type { Row } from "../files/columns.ts";
 import { arithmeticLabel, asTyped, asWritten, type Label } from "../labels/arithmetic.ts";
 import { parsePrefix } from "../labels/prefix.ts";
+import { checkStatement } from "../limits.ts";
 import type { Problem, Statement } from "../problem.ts";
 import { benchmarkQuantities } from "../reading/benchmark.ts";
-import { BENCHMARK_READING, FIRST_TYPED_READING, LISTED_READING, readStatement } from "../statement.ts";
+import { plainQuantities } from "../reading/typed.ts";
+import { BENCHMARK_READING, FIRST_TYPED_READING, LISTED_READING } from "../statement.ts";
 import { arithmeticText, cellText, textCells } from "./cells.ts";
 import { fillPlaceholders, hasPlaceholders, locateQuantities } from "./listed.ts";
 
@@ -58,7 +60,9 @@ export function firstReading(row: Row): Reading {
   }
   const exported = exportedReading(row, text);
   if (exported) return exported;
-  const statement = readStatement(text, FIRST_TYPED_READING);
+  checkStatement({ text, quantities: [] });
+  const statement = { text, ...plainQuantities(text) };
+  checkStatement(statement);
   const label = arithmeticLabel(equation, answer, asTyped(statement.quantities));
   return { statement, label, reading: FIRST_TYPED_READING };
 }

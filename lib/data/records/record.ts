@@ -2,14 +2,15 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Row } from "../files/columns.ts";
 import { asTyped, asWritten } from "../labels/arithmetic.ts";
-import { readLabel, type WarnedLabel } from "../labels/label.ts";
+import type { WarnedLabel } from "../labels/label.ts";
 import { hasSlots } from "../labels/slots.ts";
 import { languageOf } from "../language.ts";
 import { checkStatement } from "../limits.ts";
-import type { Problem, ReadingVersion } from "../problem.ts";
+import type { Problem } from "../problem.ts";
 import { benchmarkQuantities } from "../reading/benchmark.ts";
 import { BENCHMARK_READING, LISTED_READING, TYPED_READING } from "../statement.ts";
 import { cellText, contains, isObject, textCells } from "./cells.ts";
+import { type Conventions, labelReaderOf, USUAL } from "./conventions.ts";
 import { exportedReading, firstReading, type Reading } from "./first.ts";
 import {
   fillPlaceholders,
@@ -21,12 +22,6 @@ import {
 } from "./listed.ts";
 import { solutionOf } from "./solution.ts";
 import { typedRecord } from "./typed.ts";
-
-/** What holds for all the records of a file. */
-export interface Conventions {
-  readonly version?: ReadingVersion;
-  readonly decimalCommas?: boolean;
-}
 
 function textOf(row: Row): string {
   const [body, question] = textCells({
@@ -45,7 +40,9 @@ function hasBenchmarkLayout({ segmented }: Row, text: string): boolean {
   return /\p{sc=Han}/u.test(text) || (languageOf(text) !== "en" && !/[a-z]{3} [a-z]{2}/i.test(text));
 }
 
-function readingOf(row: Row, decimalCommas: boolean): Reading & { label: WarnedLabel } {
+function readingOf(row: Row, conventions: Conventions): Reading & { label: WarnedLabel } {
+  const { version } = conventions;
+  const readLabel = labelReaderOf(version);
   const written = textOf(row);
   const exported = exportedReading(row, written);
   if (exported) return exported;
@@ -59,7 +56,7 @@ function readingOf(row: Row, decimalCommas: boolean): Reading & { label: WarnedL
   if (first && first.label.expression !== null) return first;
   const listed = row.numbers === undefined ? null : numbersIn(row.numbers);
   const numbers = listed?.map(({ value }) => value);
-  const solution = { ...solutionOf(row), numbers };
+  const solution = { ...solutionOf(row, version), numbers };
   if (
     row.numbers !== undefined && (hasPlaceholders(text) || (listed && hasMasks(text) && !/\b\d/.test(text)))
   ) {
@@ -79,7 +76,9 @@ function readingOf(row: Row, decimalCommas: boolean): Reading & { label: WarnedL
       reading: LISTED_READING,
     };
   }
-  return { ...typedRecord(text, solution, decimalCommas), reading: TYPED_READING };
+  // A number of JSON's has a decimal point, whatever the rest of the file has.
+  const isNumber = version > 2 && typeof row.answer === "number";
+  return { ...typedRecord(text, solution, conventions, isNumber), reading: TYPED_READING };
 }
 
 function tagsOf(row: Row): Problem["tags"] {
@@ -98,11 +97,11 @@ function tagsOf(row: Row): Problem["tags"] {
 export function problemOf(
   row: Row,
   defaultId: string,
-  { version, decimalCommas = false }: Conventions = {},
+  conventions: Conventions = USUAL,
 ): { problem: Problem; reading: string } {
-  const found: Reading & { label: WarnedLabel } = version === 1
+  const found: Reading & { label: WarnedLabel } = conventions.version === 1
     ? firstReading(row)
-    : readingOf(row, decimalCommas);
+    : readingOf(row, conventions);
   const { statement: { text, quantities, warnings: doubts = [] }, label, reading } = found;
   const tags = tagsOf(row);
   const warnings = label.warning ? [...doubts, label.warning] : doubts;

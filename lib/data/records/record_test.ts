@@ -71,7 +71,7 @@ Deno.test("a faulty record is rejected, and keeps its stated answer", () => {
   for (const equation of ["3+", "3 kg + 4 kg = 7", "Deno.exit()"]) {
     assert.match(labelOf("3", equation), /equation is malformed/, equation);
   }
-  for (const answer of ["many", "2√3", "5π"]) {
+  for (const answer of ["many", "2√x", "5n"]) {
     assert.match(labelOf("3 and 4", "3+4", answer), /answer is malformed/, answer);
   }
   assert.match(labelOf("", "3+4"), /no text/);

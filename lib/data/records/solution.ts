@@ -1,6 +1,7 @@
 /** Which of a row's cells give its equation and its answer. */
 import type { Row } from "../files/columns.ts";
 import type { Solution } from "../labels/label.ts";
+import type { ReadingVersion } from "../problem.ts";
 import { arithmeticText, cellText, isObject } from "./cells.ts";
 
 const OPTION = /(?:^|[\s,;'"[(])([a-h]) ?[).:．、] ?/i;
@@ -24,19 +25,37 @@ function optionOf(options: unknown, letter: string): string | undefined {
   return at < 0 ? undefined : pieces[at + 1].replace(/[\s,;'"\]]+$/, "");
 }
 
-/** MathQA's options are cut into tokens, and some have lost the `r` of `rs .`. */
-function tidied(option: string): string {
-  return option.replace(/^(?:r?s ?\.|rs\b|\$)\s*/i, "").replace(/^([-.]) /, "$1").replace(
-    /(?<=\d) ?([/,]) (?=\d)/g,
+/** Options that are records, as in `[{"label": "A", "text": "11"}]` or `{"label": ["A"], "text": ["11"]}`, by their letters. */
+function byLetter(options: unknown): unknown {
+  const columns = isObject(options) ? Object.values(options) : [];
+  const records = columns.length === 2 && columns.every(Array.isArray)
+    ? columns[0].map((cell, i) => [cell, columns[1][i]])
+    : [options].flat(2).filter(isObject).map(Object.values).filter(() => Array.isArray(options));
+  const isLetter = (cell: unknown): boolean => /^[a-h]$/i.test(cellText(cell));
+  const pairs = records.filter((cells) => cells.length === 2 && cells.some(isLetter));
+  return pairs.length === 0
+    ? options
+    : Object.fromEntries(pairs.map((pair) => isLetter(pair[0]) ? pair : pair.toReversed()));
+}
+
+/** MathQA's options are cut into tokens, and some have lost the `r` of `rs .`. `520 , 380` is two numbers there. */
+function tidied(option: string, version: ReadingVersion): string {
+  const bare = option.replace(
+    version === 2 ? /^(?:r?s ?\.|rs\b|\$)\s*/i : /^(?:r?s ?\.|rs\b|\$(?!.*\$))\s*/i,
+    "",
+  );
+  const isAmount = version === 2 || bare !== option || /\d,\d{3}\b|, \d{3}\.\d/.test(bare);
+  return bare.replace(/^([-.]) /, "$1").replace(
+    isAmount ? /(?<=\d) ?([/,]) (?=\d)/g : /(?<=\d) ?(\/) (?=\d)/g,
     "$1",
   );
 }
 
-export function solutionOf(row: Row): Solution {
+export function solutionOf(row: Row, version: ReadingVersion): Solution {
   const [equation, answer] = [listText(row.equation, true), listText(row.answer, false)];
   const letter = (answer || cellText(row.correct)).match(/^\(?([a-h])\)?$/i)?.[1].toLowerCase();
-  const option = letter && optionOf(row.options, letter);
-  if (option) return { equation, answer: tidied(option), working: "", isChoice: true };
+  const option = letter && optionOf(version === 2 ? row.options : byLetter(row.options), letter);
+  if (option) return { equation, answer: tidied(option, version), working: "", isChoice: true };
   const working = equation === "" ? arithmeticText(row.working) : "";
   if (BARE_EQUATION.test(working.slice(0, 400))) {
     return { equation: working, answer, working: "", isChoice: false };
