@@ -8,6 +8,7 @@ import { InputError } from "../../support/errors.ts";
 import { compare } from "../statistics/compare.ts";
 import type { Sample } from "../statistics/sample.ts";
 import { type ErrorKind, errorKindOf } from "./errors.ts";
+import type { FileReading } from "./predictions/attempts.ts";
 import { type CompareOptions, pairUp, type Side } from "./sides.ts";
 
 /** A tag with more values is a note on each problem, and no way to sort them. */
@@ -30,7 +31,8 @@ export interface Slice extends PairedScores {
 }
 
 export interface Comparison extends PairedScores {
-  sides: { path: string; network: NetworkName | null }[];
+  /** A file of predictions also tells how it was read. */
+  sides: ({ path: string; network: NetworkName | null } & Partial<FileReading>)[];
   /** The ids of the problems that only this side solves. */
   onlyFirst: string[];
   onlySecond: string[];
@@ -129,6 +131,12 @@ export async function compareRuns(a: RunPath, b: RunPath, options: CompareOption
   if (sides.some(({ attempts }) => attempts.size > ids.length)) {
     options.onWarning?.(`The two sides share only ${ids.length} problems, and the others are left out.`);
   }
+  const unanswered = ids.filter((id) => byId.get(id)?.answer === null).length;
+  if (unanswered > 0) {
+    options.onWarning?.(
+      `${unanswered} problems have no answer to score against, and count as wrong on both sides.`,
+    );
+  }
   if (!problems) {
     options.onWarning?.(
       "The dataset is not on this machine as it was, so there are no slices by tag or size.",
@@ -144,7 +152,7 @@ export async function compareRuns(a: RunPath, b: RunPath, options: CompareOption
     errors.filter((pair) => pair[side] === kind).length;
   const kinds = [...new Set(errors.flat())].filter((kind) => kind !== null).sort();
   return {
-    sides: sides.map(({ path, network }) => ({ path, network })),
+    sides: sides.map(({ path, network, reading }) => ({ path, network, ...reading })),
     ...scoresOn(sides, ids),
     onlyFirst: only(0),
     onlySecond: only(1),

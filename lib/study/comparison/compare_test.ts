@@ -72,10 +72,10 @@ Deno.test("a file of predictions is read however it was saved", async () => {
     onWarning: (text) => warnings.push(text),
   });
   assert.equal(partial.second, 25);
-  assert.match(warnings.join(), /1 ids .* are not of.*lacks 3 of the 4/);
+  assert.match(warnings.join(), /1 records .* are of none.*no "answer" for 3 of the 4/);
   const refusals = [["id,answer\n1,7\n", /No id/], ["id,answer\np1,7\np1,8\n", /two different predictions/], [
     "name,value\np1,7\n",
-    /needs a header with id/,
+    /no column of ids/,
   ]];
   for (const [text, message] of refusals) {
     await assert.rejects(compareRuns(perfect, write("bad.csv", text), { dataset }), message);

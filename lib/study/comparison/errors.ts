@@ -3,7 +3,7 @@ import type { Problem } from "../../data/problem.ts";
 import { leavesOf } from "../../expression/compare.ts";
 import { parseExpression } from "../../expression/parse.ts";
 import { matchOf } from "../probes/match.ts";
-import type { Attempt } from "./sides.ts";
+import type { Attempt } from "./predictions/attempts.ts";
 
 export type ErrorKind =
   | "no answer"

@@ -1,6 +1,7 @@
 /** The two sides of a comparison, brought onto the same problems. */
 import { loadSplits } from "../../config/splits.ts";
 import { DATASET_NAMES, loadDataset, loadProblems } from "../../data/datasets.ts";
+import type { Columns } from "../../data/files/columns.ts";
 import { problemFingerprint, splitByOverlap } from "../../data/overlap.ts";
 import type { Callbacks, Dataset, Problem } from "../../data/problem.ts";
 import type { NetworkName } from "../../method/networks.ts";
@@ -8,11 +9,13 @@ import type { Evaluation } from "../../solving/evaluation.ts";
 import { splitsAtHand } from "../../solving/overlap.ts";
 import { loadSolver } from "../../solving/solver.ts";
 import { readPredictions, readRun } from "../../store/folder.ts";
-import type { Prediction, RunRecord } from "../../store/record.ts";
+import type { RunRecord } from "../../store/record.ts";
 import { InputError } from "../../support/errors.ts";
 import { statOrNull } from "../../support/files.ts";
 import { didYouMean } from "../../support/suggest.ts";
-import { readAttempts } from "./predictions_file.ts";
+import { type Attempt, attemptsIn, type FileReading } from "./predictions/attempts.ts";
+import type { NamedColumns } from "./predictions/columns.ts";
+import { findColumn, readTable, type Table } from "./predictions/table.ts";
 
 export interface CompareOptions extends Callbacks {
   /** By default `test`. */
@@ -21,9 +24,13 @@ export interface CompareOptions extends Callbacks {
   network?: NetworkName;
   /** Scores both sides anew on this file, or on this dataset's split. */
   dataset?: string;
+  /** The columns of the `dataset`'s file, where their names are not the common ones. */
+  columns?: Columns;
+  /** The column with a file's predictions, where that is in doubt. Two names are the first file's and the second's. */
+  predictionColumn?: string | readonly string[];
+  /** Likewise for the column with its ids. */
+  idColumn?: string | readonly string[];
 }
-
-export type Attempt = Pick<Prediction, "expression" | "answer" | "correct">;
 
 export interface Side {
   path: string;
@@ -32,6 +39,8 @@ export interface Side {
   attempts: ReadonlyMap<string, Attempt>;
   /** The ids of the problems that it trained on, or null if that is unknown. */
   trainedOn: ReadonlySet<string> | null;
+  /** How a file was read. */
+  reading?: FileReading;
 }
 
 /** Both sides under the same ids, and the problems if they are at hand. */
@@ -70,13 +79,34 @@ function sideOf(path: string, { predictions, scores }: Evaluation, wanted?: Netw
   };
 }
 
-async function fileSide(path: string, problems: readonly Problem[], options: CompareOptions): Promise<Side> {
-  return {
-    path,
+/** One name serves each of the files that has such a column. If none has, each is asked for it, and so refused. */
+function namedColumns(tables: readonly Table[], i: number, options: CompareOptions): NamedColumns {
+  function own(given: string | readonly string[] = []): string | undefined {
+    const names = [given].flat();
+    if (names.length > Math.max(1, tables.length)) {
+      throw new InputError(
+        `More columns are named than there are files of predictions: ${names.join(", ")}.`,
+      );
+    }
+    if (names.length !== 1) return names[i];
+    const has = (table: Table): boolean => findColumn(table, names[0]) !== undefined;
+    return has(tables[i]) || !tables.some(has) ? names[0] : undefined;
+  }
+  return { prediction: own(options.predictionColumn), id: own(options.idColumn) };
+}
+
+async function fileSides(
+  paths: readonly string[],
+  problems: readonly Problem[],
+  options: CompareOptions,
+): Promise<Side[]> {
+  const tables = await Array.fromAsync(paths, (path) => readTable(path, options));
+  return tables.map((table, i) => ({
+    path: table.file,
     network: null,
-    attempts: await readAttempts(path, problems, { split: "test", ...options }),
     trainedOn: null,
-  };
+    ...attemptsIn(table, problems, { ...options, named: namedColumns(tables, i, options) }),
+  }));
 }
 
 async function isFile(path: string): Promise<boolean> {
@@ -87,14 +117,16 @@ async function isFile(path: string): Promise<boolean> {
 
 async function scoredAnew(
   paths: readonly string[],
+  areFiles: readonly boolean[],
   dataset: string,
   options: CompareOptions,
 ): Promise<Pairing> {
   const problems = DATASET_NAMES.includes(dataset) || options.split
-    ? problemsIn(await loadDataset({ dataset }, options), options.split ?? "test")
+    ? problemsIn(await loadDataset({ dataset, columns: options.columns }, options), options.split ?? "test")
     : await loadProblems(dataset, options);
-  const [first, second] = await Array.fromAsync(paths, async (path) => {
-    if (await isFile(path)) return await fileSide(path, problems, options);
+  const files = await fileSides(paths.filter((_, i) => areFiles[i]), problems, options);
+  const [first, second] = await Array.fromAsync(paths, async (path, i) => {
+    if (areFiles[i]) return files.shift()!;
     using solver = await loadSolver(path, { onStatus: options.onStatus });
     return sideOf(path, await solver.evaluate(problems), options.network);
   });
@@ -151,8 +183,16 @@ function renamed(second: StoredSide, first: StoredSide): Side {
 }
 
 export async function pairUp(paths: readonly [string, string], options: CompareOptions): Promise<Pairing> {
-  if (options.dataset !== undefined) return await scoredAnew(paths, options.dataset, options);
   const areFiles = await Promise.all(paths.map(isFile));
+  if (!areFiles.includes(true) && (options.predictionColumn ?? options.idColumn) !== undefined) {
+    throw new InputError("Neither side is a file of predictions, so there is no column to name.");
+  }
+  if (options.dataset !== undefined) return await scoredAnew(paths, areFiles, options.dataset, options);
+  if (Object.keys(options.columns ?? {}).length > 0) {
+    throw new InputError(
+      "The columns of a text, an equation and an answer are those of a --dataset. Name one.",
+    );
+  }
   if (areFiles.every(Boolean)) {
     throw new InputError(
       "Two files of predictions have no answers to be scored against. Name the problems with --dataset.",
@@ -169,6 +209,6 @@ export async function pairUp(paths: readonly [string, string], options: CompareO
       `${record.config.dataset} has changed since ${run} was trained. Restore it, or name a --dataset.`,
     );
   }
-  const other = await fileSide(file, problems, options);
+  const [other] = await fileSides([file], problems, options);
   return { sides: areFiles[1] ? [side, other] : [other, side], problems };
 }
