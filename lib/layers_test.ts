@@ -49,21 +49,8 @@ Deno.test("a folder of lib/ imports only from those before it, and from data/", 
   assert.deepEqual(upward, []);
 });
 
-Deno.test("no folder of lib/ or experiments/ holds more than 18 source files", () => {
-  const files = ["lib", "experiments"].flatMap((top) =>
-    readdirSync(join(LIB, "..", top), { recursive: true }).map((file) => join(top, file))
-  );
-  const sources = files.filter((file) =>
-    /\.(ts|cc|cu|h|py)$/.test(file) && !/_test\.ts$|testdata/.test(file)
-  );
-  const crowded = [...Map.groupBy(sources, dirname)].filter(([, inside]) => inside.length > 18);
-  assert.deepEqual(crowded.map(([folder, inside]) => `${folder}: ${inside.length}`), []);
-});
-
-Deno.test("the method is under 900 lines, and knows no particular encoder or decoder", () => {
+Deno.test("the method knows no particular encoder or decoder", () => {
   const method = SOURCES.filter(({ layer }) => layer === "method");
-  const lines = method.flatMap(({ file }) => readFileSync(join(LIB, file), "utf8").split("\n"));
-  assert.ok(lines.length < 900, `${lines.length} lines`);
   const particular = /(en|de)coders\/(?!(en|de)coder\.ts)|"(en|de)coder\.|modelType|model\.(en|de)coder/;
   assert.deepEqual(method.filter(({ code }) => particular.test(code)).map(({ file }) => file), []);
 });

@@ -1,6 +1,6 @@
 /** One network as a model by itself, with its mask applied: for an export, or for a warm start. */
 import * as tf from "@tensorflow/tfjs";
-import { mergedWeight } from "../model/adapters.ts";
+import { baseOf, mergedWeight, withBase, withoutAdapters } from "../model/adapters.ts";
 import type { Model } from "../model/model.ts";
 import type { HostTensor } from "../tensor/files/safetensors.ts";
 import type { NetworkName, Networks } from "./networks.ts";
@@ -24,11 +24,8 @@ function aloneWith(model: Model, compute: (name: string) => tf.Tensor): Alone {
 /** The network with any adapters merged into their matrices, which are then no longer frozen. */
 export function merged(networks: Networks, network: NetworkName): Alone {
   const { model, layout } = networks;
-  const encoder = "base" in model.encoder
-    ? { ...model.encoder, adapterRank: undefined, base: undefined }
-    : model.encoder;
   const w = networks.view(network);
-  return aloneWith({ ...model, encoder }, (name) => mergedWeight(w, layout, name));
+  return aloneWith(withoutAdapters(model), (name) => mergedWeight(w, layout, name));
 }
 
 /**
@@ -37,13 +34,13 @@ export function merged(networks: Networks, network: NetworkName): Alone {
  */
 export function unmerged(networks: Networks, network: NetworkName): Alone {
   const { model, layout, mask: { thresholds } } = networks;
-  if (!("base" in model.encoder && model.encoder.base)) return merged(networks, network);
+  const base = baseOf(model);
+  if (!base) return merged(networks, network);
   const w = networks.view(network);
-  const { base } = model.encoder;
   const prunedBelow = { ...base.prunedBelow };
   for (const name of Object.keys(layout).filter((name) => layout[name].frozen && w.frozen(name).mask)) {
     if (!thresholds) return merged(networks, network);
     prunedBelow[name] = Math.max(prunedBelow[name] ?? 0, thresholds[name]);
   }
-  return aloneWith({ ...model, encoder: { ...model.encoder, base: { ...base, prunedBelow } } }, w);
+  return aloneWith(withBase(model, { ...base, prunedBelow }), w);
 }

@@ -1,6 +1,8 @@
 /** Low-rank adapters (LoRA; Hu et al. 2021): a frozen matrix W learns through a product of two thin ones, W + A·B. */
 import * as tf from "@tensorflow/tfjs";
 import { adapted } from "../tensor/ops/adapted.ts";
+import type { Base } from "./encoders/pretrained/architecture.ts";
+import type { Model } from "./model.ts";
 import { denseLayout, type Layout, normal, uniform, type Weights } from "./weights.ts";
 
 /** A dense layer whose matrix is frozen. B starts at zero, so that the layer starts as it was pretrained. */
@@ -26,4 +28,18 @@ export function mergedWeight(w: Weights, layout: Layout, name: string): tf.Tenso
   const { weight, mask } = w.frozen(name);
   const base = mask ? weight.mul(mask.toFloat()) : weight;
   return layout[a]?.kind === "adapter" ? base.add(tf.matMul(w(a), w(b))) : base;
+}
+
+/** What the model's frozen weights are. It has none without adapters. */
+export function baseOf({ encoder }: Model): Base | undefined {
+  return "base" in encoder ? encoder.base : undefined;
+}
+
+export function withBase(model: Model, base: Base): Model {
+  return { ...model, encoder: { ...model.encoder, base } };
+}
+
+export function withoutAdapters(model: Model): Model {
+  if (!baseOf(model)) return model;
+  return { ...model, encoder: { ...model.encoder, adapterRank: undefined, base: undefined } };
 }

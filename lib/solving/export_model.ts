@@ -4,6 +4,7 @@ import { ARMS } from "../config/arms.ts";
 import type { Callbacks } from "../data/problem.ts";
 import { merged, unmerged } from "../method/alone.ts";
 import { type NetworkName, Networks } from "../method/networks.ts";
+import { baseOf } from "../model/adapters.ts";
 import { encoderOf } from "../model/model.ts";
 import { identify, saveCheckpoint } from "../store/checkpoint.ts";
 import { CHECKPOINT } from "../store/folder.ts";
@@ -60,7 +61,7 @@ export async function exportModel(
   for (const [name, { frozen }] of Object.entries(alone.layout)) {
     if (!frozen) put(alone.weights.source, name, weight(name));
   }
-  const adapterRank = "adapterRank" in model.encoder && model.encoder.adapterRank || null;
+  const adapterRank = baseOf(model) ? trained.config.adapterRank : null;
   const config = { ...trained.config, ...ARMS.plain, adapterRank };
   const fingerprints = await trainedOn(trained);
   const exported = {

@@ -7,24 +7,10 @@ import { guessingLoss, neverLearned } from "../store/progress.ts";
 import { resolveConfig } from "../config/settings.ts";
 import { loadSolver } from "../solving/solver.ts";
 import { loadSplits } from "../config/splits.ts";
-import { contentsOf, scratch, tensorsIn } from "./testdata/runs.ts";
+import { contentsOf, resultOf, scratch, stopAt } from "./testdata/runs.ts";
 import { train } from "./train.ts";
 
 const SMOKE = { preset: "smoke", limit: 40, evalLimit: 8 }; // Two epochs of three batches.
-
-async function resultOf({ folder, record, history }) {
-  const timeless = history.map((epoch) => ({ ...epoch, seconds: 0 }));
-  return [record.scores, record.sparsity, timeless, await readPredictions(folder), await tensorsIn(folder)];
-}
-
-/** Trains until `isDue` holds for an event, and expects to be interrupted. */
-function stopAt(settings, out, isDue) {
-  const controller = new AbortController();
-  const onEvent = (event) => isDue(event) && controller.abort();
-  return assert.rejects(train(settings, { out, onEvent, signal: controller.signal }), {
-    name: "Interrupted",
-  });
-}
 
 for (const arm of ["scr", "without-pruning", "plain", "released"]) {
   Deno.test(`${arm}: a run that is stopped at every stage ends as an unbroken one does`, async () => {
@@ -127,7 +113,7 @@ Deno.test("a damaged or newer checkpoint is refused and left alone", async () =>
   await stopAt(SMOKE, dir.at(), ({ done }) => done === 2);
   const path = dir.at("checkpoint.safetensors"), whole = await Deno.readFile(path);
   const flipped = (at) => whole.with(at, whole[at] ^ 1);
-  const version = new TextDecoder("latin1").decode(whole).indexOf('"version":"2"') + 11;
+  const version = new TextDecoder("latin1").decode(whole).indexOf('"version":"3"') + 11;
   const everywhere = Array.from({ length: 12 }, (_, i) => flipped(Math.floor((whole.length - 1) * i / 11)));
   for (const bytes of [new Uint8Array(), whole.slice(0, -9), ...everywhere, whole.with(version, 0x39)]) {
     await Deno.writeFile(path, bytes);

@@ -4,6 +4,7 @@ import type { Callbacks, Dataset } from "../data/problem.ts";
 import { chooseConstants } from "../data/target.ts";
 import { type Alone, merged, unmerged } from "../method/alone.ts";
 import type { NetworkName } from "../method/networks.ts";
+import { baseOf } from "../model/adapters.ts";
 import { isFromScratch } from "../model/kinds.ts";
 import { encoderOf, layoutOf, type Model } from "../model/model.ts";
 import { inherited, initialValues } from "../model/weights.ts";
@@ -32,7 +33,7 @@ function startOf({ networks }: TrainedModel, { adapterRank }: Config, owner: Net
   const network = networks.owners.includes(owner) ? owner : "source";
   if (adapterRank === null) return merged(networks, network);
   const alone = unmerged(networks, network);
-  if ("base" in alone.model.encoder && alone.model.encoder.base) return alone;
+  if (baseOf(alone.model)) return alone;
   throw new InputError(
     "The parent's idea has pruned its frozen weights, so its adapters must be merged. Set adapterRank null.",
   );
