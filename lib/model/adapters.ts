@@ -1,7 +1,7 @@
 /** Low-rank adapters (LoRA; Hu et al. 2021): a frozen matrix W learns through a product of two thin ones, W + A·B. */
 import * as tf from "@tensorflow/tfjs";
 import { adapted } from "../tensor/ops/adapted.ts";
-import type { Base } from "./encoders/pretrained/architecture.ts";
+import type { Architecture, Base } from "./encoders/pretrained/architecture.ts";
 import type { Model } from "./model.ts";
 import { denseLayout, type Layout, normal, uniform, type Weights } from "./weights.ts";
 
@@ -36,10 +36,10 @@ export function baseOf({ encoder }: Model): Base | undefined {
 }
 
 export function withBase(model: Model, base: Base): Model {
-  return { ...model, encoder: { ...model.encoder, base } };
+  return { ...model, encoder: { ...model.encoder as Architecture, base } };
 }
 
 export function withoutAdapters(model: Model): Model {
   if (!baseOf(model)) return model;
-  return { ...model, encoder: { ...model.encoder, adapterRank: undefined, base: undefined } };
+  return { ...model, encoder: { ...model.encoder as Architecture, adapterRank: undefined, base: undefined } };
 }
