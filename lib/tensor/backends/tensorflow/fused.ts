@@ -3,7 +3,8 @@ import type * as tf from "@tensorflow/tfjs";
 import { type Activation, type Drop, type Heads, type Kernels, provideKernels } from "../../kernels.ts";
 import { streamOf } from "../../philox.ts";
 import { asPairs, type Span } from "../../spans.ts";
-import { runKernel as run } from "./native.ts";
+import { onFree, runKernel as run } from "./native.ts";
+import { forget, keptProduct, round } from "./rounded_weights.ts";
 
 type Matrix = tf.Tensor2D;
 
@@ -43,18 +44,19 @@ function gruLayout(spans: readonly Span[], reversed: boolean, isTraining: boolea
   return [asPairs(spans), Int32Array.of(Number(reversed), Number(isTraining))];
 }
 
+onFree(forget);
 provideKernels("tensorflow", {
   linear: {
-    value: (x, weight, bias) => bias ? run("Affine", [x, weight, bias])[0] : run("Linear", [x, weight])[0],
-    inputGradient: (dy, weight) => run("LinearInputGradient", [dy, weight])[0],
+    value: (x, weight, bias) =>
+      keptProduct(x, weight, false, bias) ??
+        (bias ? run("Affine", [x, weight, bias]) : run("Linear", [x, weight]))[0],
+    inputGradient: (dy, weight) =>
+      keptProduct(dy, weight, true) ?? run("LinearInputGradient", [dy, weight])[0],
     weightGradient: (x, dy) => run("LinearWeightGradient", [x, dy])[0],
     biasGradient: (dy) => run("SumRows", [dy])[0],
   },
   adapted: {
-    round(weight, transposed) {
-      const [rounded] = run("RoundWeight", [weight, Int32Array.of(Number(transposed))]);
-      return rounded.size > 0 ? rounded : null;
-    },
+    round,
     value(x, weight, bias, a, b) {
       const [y, h] = run("Adapted", [x, weight, bias, a, b], 2);
       return { y, h };
@@ -111,6 +113,7 @@ provideKernels("tensorflow", {
       run("GruGradient", [states, gates, weight, ...gruLayout(spans, reversed, true), dy], 3),
   },
   adam({ weight, mean, square, gradient, coefficients }) {
+    forget(weight.dataId);
     run("Adam", [weight, mean, square, gradient, coefficients], 0);
   },
 });

@@ -92,6 +92,16 @@ function active(): NodeBackend | null {
   return tf.getBackend() === "tensorflow" ? backend : null;
 }
 
+/** Calls `listener` whenever the last tensor of some data is disposed. */
+export function onFree(listener: (dataId: object) => void): void {
+  const disposeData = backend!.disposeData.bind(backend);
+  backend!.disposeData = (dataId, force): boolean => {
+    const isFreed = disposeData(dataId, force);
+    if (isFreed) listener(dataId);
+    return isFreed;
+  };
+}
+
 /** Whether the process must restart before the binding's tensor ids overflow. */
 export function isOutOfTensorIds(): boolean {
   const binding = active()?.binding;

@@ -20,13 +20,6 @@ void lowRankSum(View x, View weight, View a, View b, Matrix h, Target c) {
 }
 }  // namespace
 
-// Inputs: a weight, and {transposed}. The output is empty if products with it are not rounded.
-KERNEL(RoundWeight, "fi", 1) {
-  const View weight = call[1].ints()[0] ? View(call[0]).transposed() : View(call[0]);
-  if (!isRounded(weight.rows, weight.columns)) return void(call.output({0}));
-  roundColumns(weight, call.output({RoundedColumns{nullptr, weight.rows, weight.columns}.size()}).data);
-}
-
 // Inputs: x, W, the bias, A and B. Outputs: the result, and x A for the gradient.
 KERNEL(Adapted, "fffff", 2) {
   const Matrix x = call[0], weight = call[1], bias = call[2], a = call[3], b = call[4];
@@ -42,13 +35,20 @@ KERNEL(AdaptedGradient, "ffffff", 4) {
   const int64_t rank = a.width;
   const Matrix dx = call.outputLike(0), dBias = call.output({b.width}), dA = call.outputLike(3), dB = call.outputLike(4);
   thread_local Buffer memory;
-  const Matrix dh{memory.reserve((x.rows + x.width) * rank), x.rows, rank}, turned{dh[x.rows], rank, x.width};
-  sumRows(dy, dBias.data);
-  multiply(View(h).transposed(), dy, {dB.data, dB.width});
+  const Matrix dh{memory.reserve(x.rows * (2 * rank + 1) + std::max(x.width, dy.width) * (rank + 1)), x.rows, rank};
+  const Matrix withOnes{dh[x.rows], x.rows, rank + 1};
+  float* wide = withOnes[x.rows];
   lowRankSum(dy, View(weight).transposed(), View(b).transposed(), View(a).transposed(), dh, {dx.data, dx.width});
-  // dA is taken transposed, since a wide result fills the tiles and x is then read as it lies.
-  multiply(View(dh).transposed(), x, {turned.data, turned.width});
+
+  // A column of ones beside h gives the bias's gradient below B's, from the same reading of dy.
+  for (int64_t t = 0; t < x.rows; t++) *std::copy_n(h[t], rank, withOnes[t]) = 1;
+  multiply(View(withOnes).transposed(), dy, {wide, dy.width});
+  std::copy_n(wide, dB.size(), dB.data);
+  std::copy_n(wide + dB.size(), dBias.size(), dBias.data);
+
+  // A's is taken transposed, since a wide result fills the tiles and x is then read as it lies.
+  multiply(View(dh).transposed(), x, {wide, x.width});
   for (int64_t i = 0; i < x.width; i++) {
-    for (int64_t r = 0; r < rank; r++) dA[i][r] = turned[r][i];
+    for (int64_t r = 0; r < rank; r++) dA[i][r] = wide[r * x.width + i];
   }
 }

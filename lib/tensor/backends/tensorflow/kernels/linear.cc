@@ -1,5 +1,5 @@
 // Kernels of tensor/ops/linear.ts.
-#include "product.h"
+#include "rounded.h"
 
 static void linear(Call& call, const float* bias) {
   const Matrix x = call[0], weight = call[1];
@@ -12,6 +12,23 @@ KERNEL(Linear, "ff", 1) { linear(call, nullptr); }
 KERNEL(Affine, "fff", 1) {
   require(call[2].size() == call[1].width, "a bias for each column of the weight");
   linear(call, call[2].data);
+}
+
+// Inputs: a weight, and {transposed}. The output is empty if products with it are not rounded.
+KERNEL(RoundWeight, "fi", 1) {
+  const View weight = call[1].ints()[0] ? View(call[0]).transposed() : View(call[0]);
+  if (!isRounded(weight.rows, weight.columns)) return void(call.output({0}));
+  roundColumns(weight, call.output({RoundedColumns{nullptr, weight.rows, weight.columns}.size()}).data);
+}
+
+// Inputs: x, what RoundWeight gave, its {width}, and a bias or none.
+KERNEL(RoundedLinear, "ffif", 1) {
+  const Matrix x = call[0], bias = call[3];
+  const RoundedColumns weight{call[1].data, x.width, call[2].ints()[0]};
+  require(call[1].size() == weight.size(), "a rounded weight of the input's size");
+  thread_local Buffer left;
+  multiplyRounded({{RoundedRows(x, left), weight}},
+                  {call.output({x.rows, weight.columns}).data, weight.columns, bias.size() ? bias.data : nullptr});
 }
 
 KERNEL(LinearInputGradient, "ff", 1) {

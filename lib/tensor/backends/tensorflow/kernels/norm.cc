@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "dropout.h"
+#include "product.h"
 #include "simd.h"
 #include "threads.h"
 
@@ -42,22 +43,33 @@ KERNEL(AddNormGradient, "fffiiff", 4) {
   const Matrix z = call[0], scales = call[1], gain = call[2], dy = call[6];
   const Drop drop(call, 3, z.rows, z.width);
   const Matrix dx = call.outputLike(0), dBranch = call.output({drop.isOn() ? z.rows : 0, z.width});
-  const Matrix dGain = call.zeros({z.width}), dBias = call.zeros({z.width});
-  parallelFor(z.rows, 8 * z.width, [&](int64_t row) {
-    float* d = dx[row];
-    along(z.width, [&](Lanes i) { i.store(d, i.load(dy[row]) * i.load(gain.data)); });
-    const float centre = mean(d, z.width), slope = dot(d, z[row], z.width) / z.width;
-    along(z.width, [&](Lanes i) { i.store(d, (i.load(d) - centre - i.load(z[row]) * slope) * scales.data[row]); });
-    if (!drop.isOn()) return;
-    const float* factors = drop.factors(row, 0, z.width);
-    along(z.width, [&](Lanes i) { i.store(dBranch[row], i.load(d) * i.load(factors)); });
-  });
-  parallelBlocks(z.width, 384, 2 * z.rows, [&](int64_t first, int64_t width) {
-    for (int64_t row = 0; row < z.rows; row++) {
-      along(width, [&](Lanes i) {
-        i.add(dGain.data + first, i.load(dy[row] + first) * i.load(z[row] + first));
-        i.add(dBias.data + first, i.load(dy[row] + first));
+  const Matrix dGain = call.output({z.width}), dBias = call.output({z.width});
+  // Each group of rows has sums of its own, so that the threads change no order of adding.
+  constexpr int64_t GROUP = 32;
+  const int64_t groups = (z.rows + GROUP - 1) / GROUP;
+  const Buffer memory(2 * groups * z.width);
+  const Matrix gains{memory.data(), groups, z.width}, biases{gains[groups], groups, z.width};
+  parallelBlocks(z.rows, GROUP, 8 * z.width, [&](int64_t first, int64_t count) {
+    float *ownGain = gains[first / GROUP], *ownBias = biases[first / GROUP];
+    std::fill_n(ownGain, z.width, 0.f);
+    std::fill_n(ownBias, z.width, 0.f);
+    for (int64_t row = first; row < first + count; row++) {
+      float* d = dx[row];
+      along(z.width, [&](Lanes i) {
+        __builtin_prefetch(z[row + 1] + i.first);
+        __builtin_prefetch(dy[row + 1] + i.first);
+        const Floats own = i.load(dy[row]);
+        i.store(d, own * i.load(gain.data));
+        i.add(ownGain, own * i.load(z[row]));
+        i.add(ownBias, own);
       });
+      const float centre = mean(d, z.width), slope = dot(d, z[row], z.width) / z.width;
+      along(z.width, [&](Lanes i) { i.store(d, (i.load(d) - centre - i.load(z[row]) * slope) * scales.data[row]); });
+      if (!drop.isOn()) continue;
+      const float* factors = drop.factors(row, 0, z.width);
+      along(z.width, [&](Lanes i) { i.store(dBranch[row], i.load(d) * i.load(factors)); });
     }
   });
+  sumRows(gains, dGain.data);
+  sumRows(biases, dBias.data);
 }

@@ -15,7 +15,7 @@ void pack(View b, float* panels) {
   if (b.columnStride == 1) {
     for (int64_t k = 0; k < b.rows; k++) {
       along(b.columns, [&](Lanes j) {
-        __builtin_prefetch(b.at(k + 6, j.first));
+        __builtin_prefetch(b.at(k + 12, j.first), 0, 2);
         *reinterpret_cast<Floats*>(place(k, j.first)) = j.load(b.at(k, 0));
       });
     }
@@ -129,7 +129,10 @@ void sumRows(Matrix x, float* sums) {
   parallelBlocks(x.width, 512, x.rows, [&](int64_t first, int64_t width) {
     std::memset(sums + first, 0, width * sizeof(float));
     for (int64_t row = 0; row < x.rows; row++) {
-      along(width, [&](Lanes i) { i.add(sums + first, i.load(x[row] + first)); });
+      along(width, [&](Lanes i) {
+        __builtin_prefetch(x[row + 4] + first + i.first, 0, 2);
+        i.add(sums + first, i.load(x[row] + first));
+      });
     }
   });
 }

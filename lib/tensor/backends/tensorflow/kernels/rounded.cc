@@ -86,7 +86,7 @@ void roundAcross(View b, Pair* panels, int64_t panelStride) {
   Floats squares[BLOCK_WIDTH / LANES] = {}, scales[BLOCK_WIDTH / LANES];
   for (int64_t k = 0; k < b.rows; k++) {
     along(b.columns, [&](Lanes j) {
-      __builtin_prefetch(b.at(k + 8, j.first));
+      __builtin_prefetch(b.at(k + 12, j.first), 0, 2);
       const Floats x = j.load(b.at(k, 0));
       squares[j.first / LANES] += x * x;
     });

@@ -19,6 +19,12 @@ struct Head {
   View of(Matrix x, int part = 0, int parts = 1) const {
     return {in(x, part, parts), span.count, x.width / parts / heads, x.width};
   }
+  // A head's rows lie far apart, where the processor would not fetch them ahead by itself.
+  void fetch(View part) const {
+    for (int64_t t = 0; t < part.rows; t++) {
+      for (int64_t j = 0; j < part.columns; j += 16) __builtin_prefetch(part.at(t, j), 0, 2);
+    }
+  }
   // Dropout's factors for one token's weights.
   const float* factors(const Drop& drop, Matrix weights, int64_t token) const {
     return drop.factors(span.start + token, index * (weights.width / heads), span.count);
@@ -46,6 +52,7 @@ KERNEL(SelfAttention, "fiiiif", 2) {
     thread_local Buffer buffer;
     const int64_t length = head.span.count;
     const Matrix p{buffer.reserve(length * length), length, length};
+    for (int part = 0; part < 3; part++) head.fetch(head.of(qkv, part, 3));
     multiplyFloats(head.of(qkv, 0, 3), head.of(qkv, 1, 3).transposed(), {p.data, length});
     for (int64_t t = 0; t < length; t++) {
       float* row = head.in(weights) + t * weights.width;
@@ -69,6 +76,9 @@ KERNEL(SelfAttentionGradient, "fiiiifff", 1) {
     thread_local Buffer buffer;
     const int64_t length = head.span.count;
     const Matrix dScores{buffer.reserve(2 * length * length), length, length}, kept{dScores[length], length, length};
+    head.fetch(head.of(dy));
+    for (int part = 2; part >= 0; part--) head.fetch(head.of(qkv, part, 3));
+    head.fetch({head.in(weights), length, length, weights.width});
     multiplyFloats(head.of(dy), head.of(qkv, 2, 3).transposed(), {dScores.data, length});
     for (int64_t t = 0; t < length; t++) {
       const float* p = head.in(weights) + t * weights.width;

@@ -119,11 +119,21 @@ INLINE Floats tanh(Floats x) { return 1.f - 2.f / (1.f + exp(2.f * x)); }
 
 // Replaces a row by its softmax.
 inline void softmax(float* row, int64_t width) {
-  float largest = row[0], sum = 0;
-  for (int64_t i = 1; i < width; i++) largest = row[i] > largest ? row[i] : largest;
-  along(width, [&](Lanes i) { i.store(row, exp(i.load(row) - largest)); });
-  for (int64_t i = 0; i < width; i++) sum += row[i];
-  along(width, [&](Lanes i) { i.store(row, i.load(row) / sum); });
+  Floats place, tops = splat(row[0]), sums{};
+  for (int lane = 0; lane < LANES; lane++) place[lane] = lane;
+  along(width, [&](Lanes i) { tops = (place < float(i.count)) & (i.load(row) > tops) ? i.load(row) : tops; });
+#pragma GCC unroll 4
+  for (int round = 1; round < LANES; round *= 2) {
+    const Floats lower = zip<0>(tops, tops), upper = zip<1>(tops, tops);
+    tops = upper > lower ? upper : lower;
+  }
+  along(width, [&](Lanes i) {
+    const Floats e = place < float(i.count) ? exp(i.load(row) - tops) : Floats{};
+    i.store(row, e);
+    sums += e;
+  });
+  const float scale = 1 / total(sums);
+  along(width, [&](Lanes i) { i.store(row, i.load(row) * scale); });
 }
 
 // Replaces the gradient of a softmax's output `p` by that of its input, times `scale`.

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import * as tf from "@tensorflow/tfjs";
 import { Random } from "../../../../support/random.ts";
+import { Adam } from "../../../adam.ts";
 import { startBackend } from "../../../backend.ts";
 import { Frozen } from "../../../frozen.ts";
 import { kernels, withoutKernels } from "../../../kernels.ts";
@@ -93,6 +94,24 @@ function checkRowsAlone() {
   }
 }
 
+/** A weight's rounded form is kept from its second use on. It must follow the weight, and go with it. */
+function checkKeptWeights() {
+  const [x, bias, dy] = [[9, 200], [130], [9, 130]].map((shape) => randomTensor(shape, 3));
+  const before = tf.memory().numTensors;
+  tf.tidy(() => {
+    const weights = new Map([["w", randomTensor([200, 130], 4).mul(1)]]);
+    const adam = new Adam(weights, { optimizer: "adamw", weightDecay: 0 });
+    const products = (w) => [linear(x, w, bias).dataSync(), kernels().linear.inputGradient(dy, w).dataSync()];
+    for (const step of [0, 1]) {
+      const fresh = products(weights.get("w").mul(1));
+      for (let use = 0; use < 3; use++) assert.deepEqual(products(weights.get("w")), fresh);
+      if (step === 0) adam.step((update) => update("w", tf.ones([200, 130]), 0.5));
+    }
+    adam.dispose();
+  });
+  assert.equal(tf.memory().numTensors, before);
+}
+
 function checkOps() {
   const cases = opCases(131, [40, 3, 70, 29]);
   for (const name of ["linear", "adapted", "gru", "gru, reversed"]) {
@@ -104,5 +123,5 @@ function checkOps() {
   }
 }
 
-if (precision === "int16") for (const check of [checkErrors, checkNonFinite, checkRowsAlone, checkOps]) tf.tidy(check);
+if (precision === "int16") for (const check of [checkErrors, checkNonFinite, checkRowsAlone, checkKeptWeights, checkOps]) tf.tidy(check);
 console.log(JSON.stringify({ precision, results: everything.digest("hex") }));
