@@ -1,4 +1,5 @@
 /** Reads a file of problems. Every record comes back, or the whole file is refused. */
+import { checkOptions } from "../../support/arguments.ts";
 import { InputError } from "../../support/errors.ts";
 import { checkRecordCount, checkStatement } from "../limits.ts";
 import type { Problem } from "../problem.ts";
@@ -29,6 +30,7 @@ export async function parseProblems(
   options: ReadOptions = {},
 ): Promise<ProblemFile> {
   const { onWarning, idPrefix = "", pinned } = options;
+  checkOptions("columns", options.columns, { id: "text", text: "text", equation: "text", answer: "text" });
   const rows: Row[] = [];
   for (const row of await rowsOf(bytes, file, options)) checkRecordCount(file, rows.push(row));
   if (rows.length === 0) {

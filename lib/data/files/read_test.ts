@@ -117,6 +117,7 @@ Deno.test("what is ambiguous or damaged is refused with its place and cause", as
     await assert.rejects(read(content, file), { name: "InputError", message });
   }
   await assert.rejects(read(csv, "f.csv", { columns: { answer: "answre" } }), /Did you mean "answer"/);
+  await assert.rejects(read(csv, "f.csv", { columns: { equaton: "sum" } }), /Did you mean "equation"/);
 });
 
 Deno.test("a fault in a JSON array is reported at its own line", async () => {

@@ -174,6 +174,8 @@ Deno.test("an answer is never the number that its digits happen to spell", () =>
     "3000pi": 3000 * Math.PI,
     "2√9": 6,
     "5k": 5000,
+    "4.17E+00": 4.17,
+    "1e-7 m": 1e-7,
     "12, 000": 12000,
     "$12/h": 12,
     "5 m": 5,

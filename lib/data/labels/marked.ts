@@ -1,4 +1,4 @@
-/** Where a worked solution gives its answer: after `####`, in `\boxed{…}`, after "the answer is", or in its last sentence. */
+/** Where a worked solution gives its answer: after a mark such as `####`, or else in its last sentence. */
 import { matchesOf } from "../../expression/matches.ts";
 import type { Statement } from "../problem.ts";
 import { plainLatex } from "../reading/latex.ts";
@@ -15,23 +15,23 @@ interface Mark {
 const REACH = 600;
 const MAX_MARKS = 200;
 
+const BOX = /\\(?:boxed|fbox)\b|<answer>/.source;
+/** Not a heading in Markdown, such as `#### Step 1` or `#### 1. Add`. */
+const HASHES = /####(?!#)(?!\s*(?:\**\d+[.):] +\**\p{L}|\**\p{L}{4}))/u.source;
+const ANSWER = /(?<![a-z])answer(?: \([a-z ]+\)| to (?:the|this) (?:question|problem))?|答案/.source;
+const IS = /\** ?(?:is\b|would be\b|[是为]|=)[:：]?/.source;
+/** `Answer:`, or a heading. */
+const LABEL = /(?:(?<![a-z])answer|答案?)["*]* ?[:：]|(?<=(?:^|\n|final )[#* ]{0,8})answer\**(?=\n)/.source;
+const FINAL = /\bfinal[ _]|最终|最后/.source;
 const MARKER = new RegExp(
-  [
-    String.raw`(?<box>\\(?:boxed|fbox)\b|<answer>)`,
-    // Not a heading in Markdown, such as `#### Step 1` or `#### 1. Add`.
-    String.raw`(?<hashes>####(?!#)(?!\s*(?:\**\d+[.):] +\**\p{L}|\**\p{L}{4})))`,
-    String.raw`(?<final>\bfinal[ _]|最终|最后)?(?:` +
-    String
-      .raw`(?:(?<![a-z])answer(?: \([a-z ]+\)| to (?:the|this) (?:question|problem))?|答案)\** ?(?:is\b|would be\b|[是为]|=)[:：]?|` +
-    String
-      .raw`(?<label>(?:(?<![a-z])answer|答案?)["*]* ?[:：]|(?<=(?:^|\n|final )[#* ]{0,8})answer\**(?=\n)))`,
-  ].join("|"),
+  `(?<box>${BOX})|(?<hashes>${HASHES})|(?<final>${FINAL})?(?:(?:${ANSWER})${IS}|(?<label>${LABEL}))`,
   "giu",
 );
+
+const ASKER =
+  /(?:new |next |another )?(?:question|problem|exercise|example|q)(?: ?\d+)?|human|user|问题?|题目/.source;
 const LABELLED_QUESTION = new RegExp(
-  String.raw`(?<=(?:^|\n|[.。] )[#*> ]{0,8})(?:\[question\]|` +
-    String
-      .raw`(?:(?:new |next |another )?(?:question|problem|exercise|example|q)(?: ?\d+)?|human|user|问题?|题目)\** ?[:：])` +
+  String.raw`(?<=(?:^|\n|[\d.。] )[#*> ]{0,8})(?:\[question\]|(?:${ASKER})\** ?[:：])` +
     String.raw`(?=\s*(?<question>[^?？\n]{0,${REACH}}))`,
   "gi",
 );
@@ -41,8 +41,13 @@ const QUESTION = /(?:\b(?:how|what)\b|多少|几)[^.。?？\n]{0,200}[?？]/gi;
 /** A number alone on the first line, with its explanation below. */
 const ANSWER_FIRST = /^\s*([*$]{0,3}-?\d(?:[\d,./]{0,20}\d)?%?(?: \p{L}+)?[*$]{0,2})\.?\n\s*\W{0,3}\p{L}/u;
 const END_OF_TURN = /<\|(?:im_end|endoftext|eot_id)\|>|<\/s>/g;
-const CORRECTION =
-  /\b(?:wait|actually|oops|mistake|incorrect|wrong|correction|corrected|re-?calculat\w+|on second thought)\b|不对|错了|更正/i;
+/** A model's words about its own work. A problem may well have a `wait` or a `wrong` answer too. */
+const CORRECTION = new RegExp(
+  /\b(?:wait|actually|oops|correction)[,.:!]|\b(?:I made an? (?:mistake|error)|on second thought)/.source +
+    /|\b(?:that|this|it)(?:'s| is| was) (?:wrong|incorrect|not right)|\bcorrect(?:ed)? answer|不对|更正/
+      .source,
+  "i",
+);
 const CONCLUSION = /\b(?:therefore|thus|hence|finally|in total|altogether)\b|所以|因此|综上/i;
 const SENTENCE_END = /(?<!\b(?:rs|mrs?|ms|dr|approx|sq))\.(?=\s|$)|[。\n]|(?<=[!?])\s+(?=\p{Lu})/iu;
 /** What may follow the number that an answer starts with, and is no part of it. */
@@ -136,7 +141,7 @@ function ownPart(output: string, problem: Statement): string {
     index > marked || hasNewNumber(groups!.question, `${problem.text} ${reply.slice(0, index)}`);
   const end = Math.min(
     first(LABELLED_QUESTION, isAnother),
-    first(NEW_PROBLEM, (match) => match.index < marked && isAnother(match)),
+    first(NEW_PROBLEM, (match) => isAnother(match) && !CORRECTION.test(match.groups!.question)),
     first(QUESTION, ({ index }) => index > marked && !CORRECTION.test(reply.slice(marked, index))),
     first(END_OF_TURN, () => true),
   );
@@ -145,7 +150,7 @@ function ownPart(output: string, problem: Statement): string {
 
 /** Whether a later mark takes the place of the one before it: it corrects it, or that was only a step. */
 function supersedes(later: Mark, earlier: Mark, text: string): boolean {
-  const between = text.slice(earlier.start, later.start);
+  const between = text.slice(earlier.start, later.start + "answer".length);
   if (CORRECTION.test(between)) return true;
   if (earlier.kind === "words") return later.kind !== "words" || /\bstep \d/i.test(between);
   if (earlier.kind === "final") return later.kind === "box" && !between.includes("\n\n");
@@ -153,18 +158,18 @@ function supersedes(later: Mark, earlier: Mark, text: string): boolean {
     (later.kind === "final" || later.kind === "box" && CONCLUSION.test(between));
 }
 
-function markedIn(text: string): string | null {
-  const marks = marksIn(text);
-  if (marks.length === 0) return null;
-  return marks.reduce((kept, later) => supersedes(later, kept, text) ? later : kept).answer;
-}
-
-/** The first answer that a solution marks as such, in plain text, unless it corrects itself. Null if it marks none. */
+/** The first answer that a solution marks, in plain text, unless it corrects itself. Null if it marks none. */
 export function markedAnswer(solution: string, problem: Statement): string | null {
-  return markedIn(ownPart(solution, problem));
+  const own = ownPart(solution, problem);
+  const marks = marksIn(own);
+  if (marks.length === 0) return null;
+  return marks.reduce((kept, later) => supersedes(later, kept, own) ? later : kept).answer;
 }
 
-/** For a solution that marks no answer: the number that it opens with, or else its last sentence with one, or what is bold there. */
+/**
+ * For a solution that marks no answer: the number that it opens with, or else its last sentence with a number,
+ * or what is bold there.
+ */
 export function conclusionOf(solution: string, problem: Statement): string {
   const own = ownPart(solution, problem);
   const [, opening] = own.match(ANSWER_FIRST) ?? [];

@@ -41,7 +41,7 @@ function symbolicValue(written: string): number | null {
 function hasUnknown(written: string, { text }: Statement): boolean {
   const standsAlone = (letter: string): boolean =>
     new RegExp(String.raw`(?<![\p{L}/'’°.]|(?:\d|many|\bin|per)[ -]?)${letter}(?![\p{L}/.])`, "u").test(text);
-  return matchesOf(written, LETTER).some(({ 0: letter, index }) =>
+  return matchesOf(written.replace(/(?<=\d)e[-+]?(?=\d)/gi, ""), LETTER).some(({ 0: letter, index }) =>
     !UNIT_LETTERS.includes(letter.toLowerCase()) || index === 0 ||
     !/\d $/.test(written.slice(0, index)) && standsAlone(letter)
   );
@@ -52,6 +52,9 @@ function hasUnknown(written: string, { text }: Statement): boolean {
  * parted by semicolons. Throws if it is no number.
  */
 export function withoutSymbols(answer: string, problem: Statement): string {
+  if (/^[-+]?[\d.]+e[-+]?\d+$/i.test(answer) && Number.isFinite(Number(answer))) {
+    return String(Number(answer));
+  }
   // Nothing but a group of thousands starts with a 0.
   const grouped = answer.replace(/(?<=\d) ?, (?=0\d\d(?!\d))|(?<=\d)\u2009(?=\d{3}(?!\d))/g, ",");
   const written = plainArithmetic(grouped).replace(/ +/g, " ").trim();

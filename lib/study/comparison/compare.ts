@@ -4,6 +4,7 @@ import type { Problem } from "../../data/problem.ts";
 import { sizeOf } from "../../expression/compare.ts";
 import type { NetworkName } from "../../method/networks.ts";
 import { pathOf, type RunPath } from "../../store/run_path.ts";
+import { CALLBACK_OPTIONS, checkOptions } from "../../support/arguments.ts";
 import { InputError } from "../../support/errors.ts";
 import { compare } from "../statistics/compare.ts";
 import type { Sample } from "../statistics/sample.ts";
@@ -115,6 +116,15 @@ function overlapOf(
  * ```
  */
 export async function compareRuns(a: RunPath, b: RunPath, options: CompareOptions = {}): Promise<Comparison> {
+  checkOptions("compareRuns", options, {
+    split: "text",
+    network: "text",
+    dataset: "text",
+    columns: "an object",
+    predictionColumn: "anything",
+    idColumn: "anything",
+    ...CALLBACK_OPTIONS,
+  });
   const { sides, problems } = await pairUp([pathOf(a), pathOf(b)], options);
   const [first, second] = sides;
   const shared = [...first.attempts.keys()].filter((id) => second.attempts.has(id));

@@ -81,8 +81,8 @@ function sideOf(path: string, { predictions, scores }: Evaluation, wanted?: Netw
 
 /** One name serves each of the files that has such a column. If none has, each is asked for it, and so refused. */
 function namedColumns(tables: readonly Table[], i: number, options: CompareOptions): NamedColumns {
-  function own(given: string | readonly string[] = []): string | undefined {
-    const names = [given].flat();
+  function own(given?: string | readonly string[]): string | undefined {
+    const names = [given ?? []].flat().map(String);
     if (names.length > Math.max(1, tables.length)) {
       throw new InputError(
         `More columns are named than there are files of predictions: ${names.join(", ")}.`,

@@ -32,10 +32,8 @@ const RESULT = /[=≈] ?\\?\p{Sc}?(-?\d[\d,]*(?:\.\d+)?)(?! ?[-+*×÷/\d])/gu;
 
 /** A prediction that is all arithmetic, in any notation. A result that it states counts, even where the sum is wrong. */
 function asExpression(written: string, problem: Statement): Answer | null {
-  if (
-    !(HAS_OPERATOR.test(written) || hasSlots(written)) ||
-    IS_PROSE.test(written.replace(/\b(?:number|temp_|num_?)\w+/gi, "0"))
-  ) return null;
+  if (IS_PROSE.test(written.replace(/\b(?:number|temp_|num_?)\w+/gi, "0"))) return null;
+  if (!HAS_OPERATOR.test(written) && !hasSlots(written)) return null;
   const working = withSlotsFilled(written, problem).values()
     .map((filled) => attempt(() => readEquation(filled, problem, asTyped(problem.quantities))))
     .find((read): read is Working => !(read instanceof InputError));
@@ -63,7 +61,10 @@ function lastResultOf(solution: string): number {
   return Number(results.at(-1)?.[1].replaceAll(",", ""));
 }
 
-/** What an answer of one sentence may mean. Of several numbers, it is the one that is no given, was asked for, or was worked out last. */
+/**
+ * What an answer of one sentence may mean. Of several numbers, it is the one that the problem does not give,
+ * or that was asked for, or that was worked out last.
+ */
 function valuesIn(sentence: string, problem: Asked, solution: string): number[] {
   const result = sentence.split("=").at(-1)!.trim();
   // In `6 * 2 = 12 pens in 3 boxes`, the number after the sign is the answer. Brackets here are not accounting's.
@@ -79,27 +80,28 @@ function valuesIn(sentence: string, problem: Asked, solution: string): number[] 
   return [values, asked, last].find((found) => new Set(found).size === 1)?.slice(0, 1) ?? [];
 }
 
+/** `4/4/16` is a division here, though a label that looks so is taken for a date. */
+function isDateOrTime(written: string, problem: Statement): boolean {
+  return !/^\d\d?([-/])\d\d?\1\d\d$/.test(written) &&
+    (["equation", "answer"] as const).every((role) => spreadsheetFault(written, role, problem));
+}
+
 /** Null if the prediction gives no one answer. The gold answer plays no part in reading it. */
 export function answerOf(prediction: string, problem: Asked): Answer | null {
-  if (/^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/i.test(prediction)) {
-    return Number.isFinite(Number(prediction))
-      ? { values: [Number(prediction) + 0], expression: null }
-      : null;
+  if (/^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/i.test(prediction) && Number.isFinite(Number(prediction))) {
+    return { values: [Number(prediction) + 0], expression: null };
+  }
+  function stated(sentence: string): Answer | null {
+    const values = isDateOrTime(sentence, problem) ? [] : valuesIn(sentence, problem, prediction);
+    return values.length > 0 ? { values, expression: null } : null;
   }
   const marked = markedAnswer(prediction, problem);
-  const isShort = marked === null && prediction.length <= MAX_EXPRESSION_LENGTH && !prediction.includes("\n");
-  const written = isShort ? plainLatex(prediction).trim() : marked;
-  // `4/4/16` is a division here, though a label that looks so is taken for a date.
-  if (
-    written && !/^\d\d?([-/])\d\d?\1\d\d$/.test(written) && spreadsheetFault(written, "equation", problem) &&
-    spreadsheetFault(written, "answer", problem)
-  ) return null;
-  const computed = isShort ? asExpression(written!, problem) : null;
-  if (computed) return computed;
-  const sentence = marked ??
-    (isShort && !IS_PROSE.test(written!)
-      ? written!.replace(/^\*\*(.*)\*\*$/, "$1")
-      : conclusionOf(prediction, problem));
-  const values = valuesIn(sentence, problem, prediction);
-  return values.length > 0 ? { values, expression: null } : null;
+  if (marked !== null) return stated(marked);
+  if (prediction.length > MAX_EXPRESSION_LENGTH || prediction.includes("\n")) {
+    return stated(conclusionOf(prediction, problem));
+  }
+  const line = plainLatex(prediction).trim().replace(/^\*\*(.*)\*\*$/, "$1");
+  if (isDateOrTime(line, problem)) return null;
+  return asExpression(line, problem) ??
+    stated(IS_PROSE.test(line) ? conclusionOf(prediction, problem) : line);
 }

@@ -111,6 +111,8 @@ Deno.test("the marked answer counts, whatever follows it", () =>
     "14×6=84（辆）\n答：6趟一共运84辆。",
     "所以答案是84，用了2步。",
     "\\boxed{84}. If there were 7 trips, it would thus be \\boxed{98}.",
+    "The answer is 84 Q: A bus has 30 seats. How many do 3 have? The answer is 90",
+    "#### 84\nTom will wait as he got 3 of 10 wrong. How many were right?\n#### 7",
     "#### 84<|im_end|>\n90",
   ]));
 
@@ -129,6 +131,7 @@ Deno.test("a model that runs on into another question is held to its first answe
 Deno.test("a correction, a step and the prompt are not the answer", () =>
   check(84, [
     "The answer is 80. Wait, is that right? 14 * 6 = 84, so the answer is 84.",
+    "The answer is 80. That is wrong. The correct answer is 84.",
     "<think>Perhaps \\boxed{80}?</think>It is \\boxed{84}.",
     "Two trips take \\boxed{28}. Therefore six take \\boxed{84}.",
     "Step 1: two trips.\nAnswer: 28\nStep 2: six trips.\nAnswer: 84",

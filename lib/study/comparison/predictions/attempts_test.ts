@@ -103,6 +103,7 @@ Deno.test("columns that could each be the predictions are refused, and the flag 
   const both = records(({ id, answer, predicted }) => ({ id, a: answer, b: predicted }));
   assert.equal((await compared(both, { predictionColumn: ["a", "B"] })).difference, 25);
   await assert.rejects(compared(both, { predictionColumn: "c" }), /no column "c"/);
+  await assert.rejects(compared(both, { predictionColum: "a" }), /Did you mean "predictionColumn"/);
   const refusals = [
     [({ id, answer }) => ({ id, answer, pred: null }), /no prediction to read/],
     [({ id, answer }) => ({ id, answer, pred: [[1, 2, "+"], [3]] }), /several different/],

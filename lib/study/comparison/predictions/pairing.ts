@@ -73,14 +73,9 @@ function unchecked(
   const plain = best(numberings.filter(({ isPlain }) => isPlain), ({ problems }) => countPaired(problems));
   const paired = countPaired(plain?.problems ?? []);
   if (paired === total && paired === entries.length) return plain;
-  const hits = new Map(
-    numberings.map((
-      numbering,
-    ) => [
-      numbering,
-      shareOf(numbering, entries, solves) * Math.min(SAMPLE, countPaired(numbering.problems)),
-    ]),
-  );
+  const hitsOf = (numbering: Numbering): number =>
+    shareOf(numbering, entries, solves) * Math.min(SAMPLE, countPaired(numbering.problems));
+  const hits = new Map(numberings.map((numbering) => [numbering, hitsOf(numbering)]));
   const likeliest = best(numberings, (numbering) => hits.get(numbering)!);
   const isOther = ({ problems }: Numbering): boolean =>
     problems.some((problem, i) => problem && problem !== likeliest!.problems[i]);
@@ -121,9 +116,8 @@ function unpaired(
       `${file} has no column of ids, ${lack}. The columns are ${quoted(columns)}. ${remedy}`,
     );
   }
-  const examples = `It has ids such as "${textIn(first, ids[0])}", and the problems such as "${
-    problems[0].id
-  }".`;
+  const [theirs, ours] = [textIn(first, ids[0]), problems[0].id];
+  const examples = `It has ids such as "${theirs}", and the problems such as "${ours}".`;
   return new InputError(
     wasChecked
       ? `The texts or gold answers in ${file} are not those of the problems with its ids. ${examples} ${remedy} ` +
@@ -182,9 +176,10 @@ export function pairsOf(table: Table, problems: readonly Problem[], clues: Clues
   const paired = byText.map((found, i) => {
     if (found) return found;
     const numbered = numbering?.problems[i];
-    const rivals = numbered && (!hasTwins || isAlike(i, numbered) !== false)
-      ? [numbered]
-      : texts[i].flatMap((text) => index.near(text));
+    const rivals =
+      numbered && (!hasTwins || isAlike(i, numbered) !== false || clues.hasGoldOf(entries[i], numbered))
+        ? [numbered]
+        : texts[i].flatMap((text) => index.near(text));
     const free = new Set(rivals).difference(taken);
     return free.size === 1 ? [...free][0] : undefined;
   });

@@ -104,7 +104,9 @@ function lineEntries(header: Line, lines: readonly Line[], file: string): Entry[
 
 async function entriesIn(bytes: Uint8Array, file: string, callbacks: Callbacks): Promise<Entry[]> {
   const { format, text } = await contentOf(bytes, file, callbacks);
-  if (format === "json") return objectEntries([...jsonValues(text, file)], file);
+  if (format === "json" || /\.(?:jsonl|ndjson)$/i.test(file) && text.includes("{")) {
+    return objectEntries([...jsonValues(text, file)], file);
+  }
   if (format === "parquet") {
     const { parquetRecords } = await import("../../../data/files/parquet.ts");
     return objectEntries([await parquetRecords(bytes, file)], file);
