@@ -26,7 +26,13 @@ interface Case {
   hubConfig: object | null;
   vocabulary: number;
   constants: number[];
-  problems: { tokens: number[]; values: number[]; prefix: Prefix; judged: [Prefix, boolean][] }[];
+  problems: {
+    tokens: number[];
+    values: number[];
+    forms?: number[];
+    prefix: Prefix;
+    judged: [Prefix, boolean][];
+  }[];
   words: string[];
   epochs: { rate: number; batches: number[][] }[];
   losses: Record<NetworkName, { loss: number; likelihood: number; kl: number; nodes: number }>[];
@@ -34,14 +40,14 @@ interface Case {
 
 function modelOf({ hubConfig, vocabulary, constants }: Case, config: Config): Model {
   const encoder = hubConfig
-    ? architectureOf(hubConfig, "the fixture")
+    ? { ...architectureOf(hubConfig, "the fixture"), adapterRank: config.adapterRank ?? undefined }
     : { modelType: config.encoder, vocabulary, width: config.embeddingSize, layers: config.layers };
   return { ...config, encoder, constants };
 }
 
-/** PyTorch was given values and an expression. Ranks and right symbols are each side's own work. */
+/** PyTorch was given values, their forms and an expression. Ranks and right symbols are each side's own work. */
 function labelled(
-  { tokens, values, prefix, judged }: Case["problems"][0],
+  { tokens, values, forms, prefix, judged }: Case["problems"][0],
   model: Model,
   words: string[],
 ): LabelledExample {
@@ -54,6 +60,7 @@ function labelled(
   const tokenizer = { encode: () => tokens, piece: (id: number) => words[id] } as unknown as Tokenizer;
   return {
     ...readExample(model, tokenizer, problem),
+    quantityForms: forms,
     target: targetOf(prefix),
     judged: model.ranker
       ? judged.map(([items, isRight]) => ({ symbols: taughtSymbols(targetOf(items)), isRight }))
@@ -121,6 +128,11 @@ const CASES = [
   ["transformer-scr", null],
   ["transformer-released", null],
   ["transformer-released", 2],
+  ["recurrent-forms", null],
+  ["adapter-scr", null],
+  ["adapter-scr", 2],
+  ["adapter-single", null],
+  ["adapter-released", null],
   ["graph", null],
   ["graph", 2],
   ["deductive", null],
@@ -139,7 +151,8 @@ for (const [name, microBatchSize] of CASES) {
       join(import.meta.dirname!, "testdata", "pytorch", `${name}.safetensors`),
     );
     const expected: Case = JSON.parse(file.metadata.case);
-    const config = resolveConfig({ preset: "smoke", ...expected.config, microBatchSize });
+    const pretrained = expected.hubConfig && { encoder: "the/fixture" };
+    const config = resolveConfig({ preset: "smoke", ...pretrained, ...expected.config, microBatchSize });
     const model = modelOf(expected, config),
       examples = expected.problems.map((problem) => labelled(problem, model, expected.words));
     using networks = new Networks(model, config.variant);
@@ -175,7 +188,7 @@ for (const [name, microBatchSize] of CASES) {
         if (number++ === 0) assertSame(gradients, await readGroup(file, "gradient"), 1e-5, "the gradient of");
       }
     }
-    // The baselines' cases take one batch, and keep no final weights.
+    // Some cases take one batch, and keep no final weights.
     for (const owner of expected.epochs.length > 1 ? networks.owners : []) {
       const [ours, theirs] = [download(networks.weights[owner]), await readGroup(file, `final/${owner}`)];
       blankUnsteady(ours, theirs);

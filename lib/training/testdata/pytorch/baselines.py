@@ -155,8 +155,8 @@ class Model(nn.Module):
     def forward(self, batch):
         decisions = []
         for problem in batch:
-            values = [problem["values"]] if isinstance(self.encoder, Graph) else []
-            h, root = self.encoder(problem["tokens"], quantity_rows(problem["values"], self.config["quantityEmbedding"]), *values)
+            more = problem["values"] if isinstance(self.encoder, Graph) else problem.get("forms")
+            h, root = self.encoder(problem["tokens"], quantity_rows(problem["values"], self.config["quantityEmbedding"]), more)
             decisions += self.decoder(h, root, problem)[0]
             for prefix, is_right in problem["judged"] if self.config.get("ranker") else []:
                 _, s = self.decoder(h, root, {**problem, "prefix": prefix})

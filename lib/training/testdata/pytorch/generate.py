@@ -14,7 +14,7 @@ from torch.func import functional_call
 
 from baselines import Model
 from layout import from_kit, to_kit
-from model import QUANTITY
+from model import FORMS, QUANTITY
 
 # Each is a text and its expression in prefix order.
 PROBLEMS = [
@@ -46,9 +46,14 @@ CASES = {
                           "weightDecay": 0.01, "quantityEmbedding": "none"}, None),
     "transformer-scr": ({**SCR, "threshold": "global"}, BERT),
     "transformer-released": ({**SCR, "variant": "released", "threshold": "global"}, {**ROBERTA, "num_hidden_layers": 1}),
+    "recurrent-forms": ({**SCR, "quantityForms": True, "layers": 1}, None),
+    "adapter-scr": ({**SCR, "adapterRank": 4, "quantityForms": True, "threshold": "global"}, BERT),
+    "adapter-single": ({**SCR, "adapterRank": 2, "variant": "single", "alpha": 0, "pruningRate": 0}, ROBERTA),
 }
 # These take one batch, and keep no final weights.
-BASELINES = {
+SHORT_CASES = {
+    # The kit masks a frozen weight where this variant overwrites it, so only the passes can be compared.
+    "adapter-released": ({**SCR, "adapterRank": 1, "variant": "released"}, {**BERT, "num_hidden_layers": 1}),
     "graph": ({**SCR, "encoder": "graph", "hiddenSize": 8, "layers": 1}, None),
     "deductive": ({**SCR, "decoder": "deductive", "ranker": True, "beamWidth": 2, "layers": 1}, None),
     "deductive-margin": ({**SCR, "decoder": "deductive", "loss": "margin"}, {**BERT, "num_hidden_layers": 1}),
@@ -71,14 +76,23 @@ def read(text, prefix, framed):
     }
 
 
+def with_forms(problem):
+    """Any forms will do, as the kit is given the same. A value keeps its own, so some rows are read many times."""
+    return {**problem, "forms": [round(4 * value) % FORMS for value in problem["values"]]}
+
+
 def mask_of(theta, config):
-    """1 where the magnitude is at least the (⌊rate · n⌋ + 1)-th smallest. Only `released` prunes LayerNorm's gains."""
+    """1 where the magnitude is at least the (⌊rate · n⌋ + 1)-th smallest.
+
+    Only `released` prunes LayerNorm's gains, and no variant prunes adapters.
+    """
     def threshold(tensors):
         magnitudes = torch.cat([tensor.flatten() for tensor in tensors]).abs().sort().values
         return magnitudes[math.floor(config["pruningRate"] * len(magnitudes))]
 
     kit = to_kit(theta)
     prunable = {name: w for name, w in kit.items() if w.dim() == 2 or (config["variant"] == "released" and name.endswith(".gain"))}
+    prunable = {name: w for name, w in prunable.items() if ".adapter" not in name}
     masks = {name: w.abs() >= threshold(prunable.values() if config["threshold"] == "global" else [w]) for name, w in prunable.items()}
     return masks, from_kit({name: masks.get(name, torch.ones_like(w)) for name, w in kit.items()}, theta)
 
@@ -98,12 +112,13 @@ class Network:
     def __init__(self, config, hub_config, seed):
         self.model = Model(config, WORDS, CONSTANTS, hub_config).double()
         self.theta = dict(self.model.named_parameters())
-        # Every weight is drawn large, biases and gains too, so that no term of the equations can hide.
+        self.learned = {name: w for name, w in self.theta.items() if w.requires_grad}
+        # Every weight is drawn large, biases, gains and the adapters' B too, so that no term of the equations can hide.
         generator = torch.Generator().manual_seed(seed)
         for name, w in self.theta.items():
             w.data.copy_(0.4 * torch.randn(w.shape, generator=generator) + 0.7 * ("LayerNorm.weight" in name))
         optimizer = torch.optim.AdamW if config["optimizer"] == "adamw" else torch.optim.Adam
-        self.optimizer = optimizer(self.theta.values(), weight_decay=config["weightDecay"])
+        self.optimizer = optimizer(self.learned.values(), weight_decay=config["weightDecay"])
         self.mask = None
         self.unsteady = {name: torch.zeros_like(w, dtype=torch.bool) for name, w in self.theta.items()}
 
@@ -130,6 +145,8 @@ def run(config, hub_config, epochs):
     }[config["variant"]]
     owners = {"source": a, **({"subnetwork": b} if config["variant"] == "separate" else {})}
     problems = [read(text, prefix, framed=hub_config is not None) for text, prefix in PROBLEMS]
+    if config.get("quantityForms"):
+        problems = [with_forms(problem) for problem in problems]
     tensors, losses = {}, []
 
     def keep(group, kit):
@@ -149,13 +166,13 @@ def run(config, hub_config, epochs):
                 with torch.no_grad():
                     target = peer(batch) if config["alpha"] else []
                 loss, losses[-1][role] = loss_of(learner(batch), target, config, len(batch))
-                for w in network.theta.values():
+                for w in network.learned.values():
                     w.grad = torch.zeros_like(w)
                 loss.backward()
-                for name, w in network.theta.items():
+                for name, w in network.learned.items():
                     network.unsteady[name] |= (w.grad != 0) & (w.grad.abs() < 1e-13)
                 if len(losses) == 1 and role == steps[0][0]:
-                    keep("gradient", to_kit({name: w.grad for name, w in network.theta.items()}))
+                    keep("gradient", to_kit({name: w.grad for name, w in network.learned.items()}))
                 network.optimizer.param_groups[0]["lr"] = config["learningRate"] * epoch["rate"]
                 network.optimizer.step()
     # Softmax ignores what is added to all of attention's keys, such as their bias. The gradient of such a weight is
@@ -167,7 +184,7 @@ def run(config, hub_config, epochs):
 
 
 if __name__ == "__main__":
-    for case in sys.argv[1:] or [*CASES, *BASELINES]:
-        config, hub_config = {**CASES, **BASELINES}[case]
+    for case in sys.argv[1:] or [*CASES, *SHORT_CASES]:
+        config, hub_config = {**CASES, **SHORT_CASES}[case]
         tensors, notes = run(config, hub_config and {**hub_config, "vocab_size": len(WORDS)}, EPOCHS if case in CASES else ONE_BATCH)
         save_file(tensors, Path(__file__).with_name(f"{case}.safetensors"), {"case": json.dumps(notes)})

@@ -4,7 +4,7 @@ import re
 import torch
 
 RENAMED = [
-    (r"\.(word|quantity|operator|constant|symbol)\.weight$", r".\1"),
+    (r"\.(word|quantity|form|operator|constant|symbol)\.weight$", r".\1"),
     (r"body\.embeddings\.(?:token_)?(word|position|type)_embeddings\.weight", r"\1"),
     (r"body\.embeddings\.LayerNorm", "norm"),
     (r"body\.encoder\.layer\.", "layer"),

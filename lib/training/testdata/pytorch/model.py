@@ -9,6 +9,7 @@ from transformers import AutoConfig, AutoModel
 
 OPERATORS = ["+", "-", "*", "/", "^"]
 QUANTITY = -1
+FORMS = 22
 
 
 def quantity_rows(values, kind):
@@ -18,9 +19,22 @@ def quantity_rows(values, kind):
     return [min(row, 31) for row in rows]
 
 
-def embed(tokens, rows, words, quantities):
-    rows = iter(rows)
-    return torch.stack([quantities.weight[next(rows)] if t == QUANTITY else words.weight[t] for t in tokens])
+def embed(tokens, rows, forms, words, encoder):
+    quantities = iter(encoder.quantity.weight[rows] + (encoder.form.weight[forms] if forms else 0))
+    return torch.stack([next(quantities) if t == QUANTITY else words.weight[t] for t in tokens])
+
+
+class Adapter(nn.Module):
+    """LoRA: freezes the matrices of linear layers that read the same x, and adds to each its share of (x·A)·B."""
+
+    def __init__(self, linears, rank):
+        super().__init__()
+        self.adapterIn = nn.Parameter(torch.empty(linears[0].in_features, rank))
+        self.adapterOut = nn.Parameter(torch.empty(rank, len(linears) * linears[0].out_features))
+        for i, linear in enumerate(linears):
+            linear.weight.requires_grad_(False)
+            linear.register_forward_hook(
+                lambda _, x, y, i=i: y + (x[0] @ self.adapterIn @ self.adapterOut).chunk(len(linears), -1)[i])
 
 
 class Recurrent(nn.Module):
@@ -30,9 +44,11 @@ class Recurrent(nn.Module):
         self.word = nn.Embedding(vocabulary, e)
         self.quantity = nn.Embedding(1 if config["quantityEmbedding"] == "none" else 32, e)
         self.gru = nn.GRU(e, config["hiddenSize"], config["layers"], bidirectional=True)
+        if config.get("quantityForms"):
+            self.form = nn.Embedding(FORMS, e)
 
-    def forward(self, tokens, rows):
-        ahead, back = self.gru(embed(tokens, rows, self.word, self.quantity))[0].chunk(2, dim=1)
+    def forward(self, tokens, rows, forms=None):
+        ahead, back = self.gru(embed(tokens, rows, forms, self.word, self))[0].chunk(2, dim=1)
         return ahead + back, ahead[-1] + back[0]
 
 
@@ -43,9 +59,22 @@ class Transformer(nn.Module):
         self.body = AutoModel.from_config(hub_config, add_pooling_layer=False, attn_implementation="eager")
         self.quantity = nn.Embedding(32, hub_config.hidden_size)
         self.projection = nn.Linear(hub_config.hidden_size, config["hiddenSize"])
+        if config.get("quantityForms"):
+            self.form = nn.Embedding(FORMS, hub_config.hidden_size)
+        if config.get("adapterRank"):
+            self.adapt(config["adapterRank"])
 
-    def forward(self, tokens, rows):
-        x = embed(tokens, rows, self.body.embeddings.word_embeddings, self.quantity)
+    def adapt(self, rank):
+        for table in self.body.embeddings.children():
+            table.requires_grad_(not isinstance(table, nn.Embedding))
+        for number, layer in enumerate(self.body.encoder.layer):
+            attention = layer.attention.self
+            linears = {"qkv": [attention.query, attention.key, attention.value], "out": [layer.attention.output.dense],
+                       "up": [layer.intermediate.dense], "down": [layer.output.dense]}
+            self.add_module(f"layer{number}", nn.ModuleDict({name: Adapter(each, rank) for name, each in linears.items()}))
+
+    def forward(self, tokens, rows, forms=None):
+        x = embed(tokens, rows, forms, self.body.embeddings.word_embeddings, self)
         h = self.projection(self.body(inputs_embeds=x[None]).last_hidden_state[0].relu())
         return h, h[0]
 
