@@ -3,14 +3,27 @@ import { isOperator, type LabelledExample } from "../../lib/model/example.ts";
 import type { Model } from "../../lib/model/model.ts";
 import type { BatchWorkload } from "./workload.ts";
 
-/** Multiply-adds in one pass of the encoder over n tokens, without a transformer's projection. */
-function encoderCost({ encoder, hiddenSize: d }: Model, n: number): number {
+/** Multiply-adds in one pass. A product with a frozen matrix has one gradient to compute, and any other has two. */
+interface Cost {
+  frozen: number;
+  learned: number;
+}
+
+/** That of the encoder over n tokens, without a transformer's projection. */
+function encoderCost({ encoder, hiddenSize: d }: Model, n: number): Cost {
   const { width, layers } = encoder;
   if ("feedForward" in encoder) {
-    return n * layers * width * (4 * width + 2 * encoder.feedForward + 2 * n);
+    const { feedForward, adapterRank } = encoder;
+    const matrices = n * layers * width * (4 * width + 2 * feedForward),
+      attention = layers * 2 * n * n * width;
+    if (!adapterRank) return { frozen: 0, learned: matrices + attention };
+    return {
+      frozen: matrices,
+      learned: attention + n * layers * adapterRank * (8 * width + 2 * feedForward),
+    };
   }
   const inputs = width + (layers - 1) * 2 * d;
-  return n * 2 * 3 * d * (inputs + layers * d);
+  return { frozen: 0, learned: n * 2 * 3 * d * (inputs + layers * d) };
 }
 
 /** The operators whose subtree's vector is read: all but those on the tree's right edge. */
@@ -32,14 +45,16 @@ function decoderCost({ hiddenSize: d, operatorSize: o, constants }: Model, examp
   return keys + goals + scores + (2 * operators + mergesOf(symbols)) * (2 * d + o) * 2 * d;
 }
 
-/** Floating-point operations in one round of a training workload. A backward pass counts as two forward ones. */
+/** Floating-point operations in one round of a training workload. */
 export function usefulFlops({ kind, model, config, batches }: BatchWorkload, round: number): number {
-  const passes = config.variant === "single" ? 3 : 2 * (config.alpha > 0 ? 4 : 3);
+  const backward = config.variant === "single" ? 1 : 2;
+  const forward = config.variant !== "single" && config.alpha > 0 ? 4 : backward;
   const projection = model.encoder.modelType === "recurrent" ? 0 : model.encoder.width * model.hiddenSize;
   let cost = 0;
   for (const example of batches[round]) {
-    cost += encoderCost(model, example.tokens.length);
-    if (kind === "step") cost += example.tokens.length * projection + decoderCost(model, example);
+    const { frozen, learned } = encoderCost(model, example.tokens.length);
+    const rest = kind === "step" ? example.tokens.length * projection + decoderCost(model, example) : 0;
+    cost += (forward + backward) * frozen + (forward + 2 * backward) * (learned + rest);
   }
-  return 2 * passes * cost;
+  return 2 * cost;
 }

@@ -6,6 +6,7 @@ import { printResult } from "../cli/output.ts";
 
 const USUAL_CASES = [
   "paper-step",
+  "adapter-step",
   "encoder-step",
   "gts-step",
   "cpu-step",

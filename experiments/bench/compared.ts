@@ -1,53 +1,56 @@
 /** The cases that have PyTorch peers. */
 import type { Dataset } from "../../lib/data/problem.ts";
 import { parameterCount } from "../../lib/model/model.ts";
-import { KitError } from "../../lib/support/errors.ts";
+import { InputError, KitError } from "../../lib/support/errors.ts";
 import { usefulFlops } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
 import { type Outcome, race } from "./race.ts";
-import { compare, type Findings, spreadOf, trafficOf } from "./result.ts";
-import { type Build, OURS, peerSide } from "./sides.ts";
+import { compare, type Findings, type Rival, spreadOf, trafficOf } from "./result.ts";
+import { OURS, type Side } from "./sides.ts";
+import { entryOf, nameOf, sideOn, trial, type Tried } from "./trial.ts";
 import type { BatchWorkload } from "./workload.ts";
 import {
+  adapterWorkload,
   beamWorkload,
   encoderWorkload,
   EQUAL_LENGTH,
+  fullyTuned,
   paperWorkload,
   presetWorkload,
-  trialOf,
 } from "./workloads.ts";
 
-const TRIAL_ROUNDS = 4;
-
-async function fastestBuild(context: Context, workload: BatchWorkload): Promise<Build | undefined> {
-  const builds = await context.builds();
-  if (builds.length < 2) return builds[0];
-  const sides = builds.map(({ python }) => peerSide("tuned", python));
-  const outcomes = await race(sides, trialOf(workload, TRIAL_ROUNDS), TRIAL_ROUNDS, context.conditions);
-  const best = outcomes.map(({ replies }) => Math.min(...replies.map(({ seconds }) => seconds)));
-  return builds[best.indexOf(Math.min(...best))];
-}
-
 interface Contest<T> {
-  /** Ours, the tuned peer's and the field peer's, as far as they ran. */
+  /** Ours, and then those of the rivals that ran. */
   outcomes: Outcome<T>[];
   findings: Findings;
 }
 
-/** Ours against the peers, on the fastest build of PyTorch. The first round warms up and is left out. */
-async function contest<T>(context: Context, workload: BatchWorkload): Promise<Contest<T>> {
-  const build = await fastestBuild(context, workload);
-  const sides = [OURS], notes: string[] = [];
-  if (build) {
-    sides.push(peerSide("tuned", build.python));
-    notes.push(`The peers run on ${build.name}.`);
-    const hasField = build.hasTransformers || workload.model.encoder.modelType === "recurrent";
-    if (hasField) sides.push(peerSide("field", build.python));
-    else notes.push("It lacks transformers, so the field peer was left out.");
+/**
+ * The tuned peer has the first of `ranking`, and the field's the first build with PyTorch's default products.
+ * With adapters, our own full fine-tuning takes the field's place.
+ */
+function rivalsFor(workload: BatchWorkload, ranking: Tried[]): { rivals: Map<Rival, Side>; notes: string[] } {
+  const rivals = new Map<Rival, Side>(), notes: string[] = [];
+  const best = ranking.at(0), usual = ranking.find(({ products }) => products === "BLAS");
+  if (best) {
+    rivals.set("tuned", sideOn("tuned", best));
+    notes.push(`The tuned peer runs on ${nameOf(best)}.`);
   }
-  const outcomes = (await race<T>(sides, workload, workload.batches.length, context.conditions))
-    .map((outcome) => ({ ...outcome, replies: outcome.replies.slice(1) }));
-  const [ours, tuned, field] = outcomes, traffic = trafficOf(ours);
+  if (workload.config.adapterRank) rivals.set("full", { ...OURS, workload: fullyTuned(workload) });
+  else if (usual && (usual.build.hasTransformers || workload.model.encoder.modelType === "recurrent")) {
+    rivals.set("field", sideOn("field", usual));
+    notes.push(`The field's runs on ${nameOf(usual)}.`);
+  } else if (usual) notes.push("That Python lacks transformers, so the field peer was left out.");
+  return { rivals, notes };
+}
+
+/** Ours against its rivals. The first round warms up and is left out. */
+async function contest<T>(context: Context, workload: BatchWorkload, ranking: Tried[]): Promise<Contest<T>> {
+  const { rivals, notes } = rivalsFor(workload, ranking);
+  const outcomes =
+    (await race<T>([OURS, ...rivals.values()], workload, workload.batches.length, context.conditions))
+      .map((outcome) => ({ ...outcome, replies: outcome.replies.slice(1) }));
+  const [ours, ...others] = outcomes, traffic = trafficOf(ours);
   if (traffic) {
     const { launches, uploads, reads, onProcessor } = traffic;
     notes.push(
@@ -55,7 +58,15 @@ async function contest<T>(context: Context, workload: BatchWorkload): Promise<Co
         `and ${onProcessor} ops go through the processor.`,
     );
   }
-  return { outcomes, findings: { ...compare(ours, tuned, field), traffic, notes } };
+  const compared = compare(
+    ours,
+    Object.fromEntries([...rivals.keys()].map((rival, i) => [rival, others[i]])),
+  );
+  const entries = ranking.map(entryOf);
+  return {
+    outcomes,
+    findings: { ...compared, peerSetUp: entries.at(0) ?? null, trial: entries, traffic, notes },
+  };
 }
 
 function trainingCase(
@@ -64,7 +75,8 @@ function trainingCase(
 ): (context: Context) => Promise<Findings> {
   return async (context) => {
     const workload = await workloadOf(await context.splits(), context.options.rounds + 1);
-    const { outcomes, findings } = await contest<number | null>(context, workload);
+    const ranking = await trial(await context.setUps(), workload, context.conditions);
+    const { outcomes, findings } = await contest<number | null>(context, workload, ranking);
     if (outcomes.some(({ replies }) => replies.some(({ result }) => result === null))) {
       throw new KitError("A loss was not finite, so the times mean nothing.");
     }
@@ -81,6 +93,10 @@ const sizeOf = ({ model }: BatchWorkload): string => `${(parameterCount(model) /
 const bothSteps = (workload: BatchWorkload): string => `Both steps of SCR, ${sizeOf(workload)}`;
 
 export const paperStep = trainingCase(paperWorkload, bothSteps);
+export const adapterStep = trainingCase(
+  adapterWorkload,
+  ({ config }) => `One plain step of a base-size BERT with adapters of rank ${config.adapterRank}`,
+);
 export const encoderStep = trainingCase(
   encoderWorkload,
   () => `One step of a base-size BERT, ${EQUAL_LENGTH} tokens each`,
@@ -102,23 +118,56 @@ const SHORT_GTS_RUN = {
   schedule: "linear",
 } as const;
 
+/** For how many problems all the sides gave the same tree. */
+function agreementOf(outcomes: readonly Outcome<number[][]>[]): { isEnough: boolean; inWords: string } {
+  const [ours, ...peers] = outcomes.map(({ replies }) => replies.flatMap(({ result }) => result));
+  const alike = ours.filter((tree, i) => peers.every((trees) => trees[i].join() === tree.join())).length;
+  return {
+    isEnough: alike >= LEAST_ALIKE * ours.length,
+    inWords: `all sides gave the same tree for ${alike} of ${ours.length} problems`,
+  };
+}
+
+/** A contest in which the sides agree. The peer keeps bfloat16 only if its coarser rounding allows that. */
+export async function searchContest(
+  context: Context,
+  workload: BatchWorkload,
+  ranking: Tried[],
+): Promise<Contest<number[][]>> {
+  const held = await contest<number[][]>(context, workload, ranking);
+  if (ranking.length === 0) return held;
+  const { isEnough, inWords } = agreementOf(held.outcomes);
+  if (isEnough) {
+    held.findings.notes.push(`As timed, ${inWords}.`);
+    return held;
+  }
+  if (ranking[0].products !== "bfloat16") throw new KitError(`The times cannot be compared: ${inWords}.`);
+  const again = await searchContest(
+    context,
+    workload,
+    ranking.filter(({ products }) => products !== "bfloat16"),
+  );
+  again.findings.notes.push(
+    `With bfloat16 our speed-up was ${held.findings.ratio!.toFixed(2)}×, but ${inWords}, which is too few.`,
+  );
+  return again;
+}
+
 export async function beam(context: Context): Promise<Findings> {
   const checkpoint = await context.checkpoint(SHORT_GTS_RUN);
   const workload = await beamWorkload(await context.splits(), context.options.rounds + 1, checkpoint);
-  const { outcomes, findings } = await contest<number[][]>(context, workload);
-  const [ours, ...peers] = outcomes.map(({ replies }) => replies.flatMap(({ result }) => result));
+  if (workload.config.adapterRank || workload.config.quantityForms) {
+    throw new InputError(
+      "The peers cannot search with adapters or the quantities' forms. For beam, leave --run out.",
+    );
+  }
+  const ranking = await trial(await context.setUps(), workload, context.conditions);
+  const { outcomes: [ours], findings } = await searchContest(context, workload, ranking);
+  const trees = ours.replies.flatMap(({ result }) => result);
   const { config: { beamWidth, preset }, batches: [batch] } = workload;
   const notes = [
     `${batch.length} problems at width ${beamWidth}, ${preset} preset, ${sizeOf(workload)}.`,
-    `A tree has ${(ours.flat().length / ours.length).toFixed(1)} nodes on average.`,
+    `A tree has ${(trees.flat().length / trees.length).toFixed(1)} nodes on average.`,
   ];
-  if (peers.length > 0) {
-    const alike = ours.filter((tree, i) => peers.every((trees) => trees[i].join() === tree.join())).length;
-    const agreement = `All sides gave the same tree for ${alike} of ${ours.length} problems`;
-    if (alike < LEAST_ALIKE * ours.length) {
-      throw new KitError(`${agreement}, so their times cannot be compared.`);
-    }
-    notes.push(`${agreement}.`);
-  }
   return { ...findings, notes: [...notes, ...findings.notes] };
 }

@@ -9,7 +9,8 @@ import { resolveConfig, type Settings } from "../../lib/config/settings.ts";
 import { loadSplits } from "../../lib/config/splits.ts";
 import { note, REPORT } from "../cli/output.ts";
 import { type Conditions, race } from "./race.ts";
-import { type Build, OURS, peerSide, setUpBuilds } from "./sides.ts";
+import { OURS, setUpBuilds } from "./sides.ts";
+import { type SetUp, survey } from "./trial.ts";
 
 export interface BenchOptions {
   /** Timed rounds for each case, after one that warms up. */
@@ -25,14 +26,11 @@ export interface BenchOptions {
   out?: string;
 }
 
-/** A card needs a larger product than a processor to reach its rate. */
-const PRODUCT_SIZE = { processor: 3072, card: 8192 };
-
 export class Context {
   #splits?: Promise<Dataset>;
-  #builds?: Promise<Build[]>;
+  #setUps?: Promise<SetUp[]>;
   readonly dataset: string;
-  /** The best rate that any side reaches on a large matrix product, once it is measured. */
+  /** The best rate that any side reaches on a large matrix product, in any precision, once it is measured. */
   productGflops: number | null = null;
 
   constructor(readonly options: BenchOptions, readonly conditions: Conditions) {
@@ -43,28 +41,19 @@ export class Context {
     return this.#splits ??= loadSplits(resolveConfig({ preset: "gts", dataset: this.dataset }), REPORT);
   }
 
-  /** The builds of PyTorch, or none if the kit is timed alone. Setting them up also measures the matrix product. */
-  builds(): Promise<Build[]> {
-    return this.#builds ??= this.#setUpBuilds();
+  /** The set-ups of PyTorch, or none if the kit is timed alone. Finding them also measures the matrix product. */
+  setUps(): Promise<SetUp[]> {
+    return this.#setUps ??= this.#findSetUps();
   }
 
-  async #setUpBuilds(): Promise<Build[]> {
+  async #findSetUps(): Promise<SetUp[]> {
     const { alone, python, gpu = false } = this.options;
-    const builds = alone ? [] : await setUpBuilds(python, gpu);
-    const size = gpu ? PRODUCT_SIZE.card : PRODUCT_SIZE.processor;
-    const sides = [OURS, ...builds.map(({ name, python }) => ({ ...peerSide("tuned", python), name }))];
-    const outcomes = await race<string | null>(sides, { kind: "product", size }, 5, this.conditions);
-    const rates = outcomes.map(({ replies }) =>
-      2 * size ** 3 / 1e9 / Math.min(...replies.map(({ seconds }) => seconds))
+    const { setUps, productGflops } = await survey(
+      alone ? [] : await setUpBuilds(python, gpu),
+      this.conditions,
     );
-    note(
-      `Matrix product, GFLOP/s: ${sides.map(({ name }, i) => `${rates[i].toFixed(0)} (${name})`).join(", ")}`,
-    );
-    this.productGflops = Math.max(...rates);
-    return builds.map((build, i) => ({
-      ...build,
-      name: `${outcomes[i + 1].replies[0].result} (${build.name})`,
-    }));
+    this.productGflops = productGflops;
+    return setUps;
   }
 
   /** The checkpoint of `--run`, or else of a short run, which is trained once and cached. */

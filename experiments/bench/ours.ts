@@ -8,6 +8,9 @@ import type { Architecture } from "../../lib/model/encoders/pretrained/architect
 import { hiddenStates } from "../../lib/model/encoders/transformer.ts";
 import { startBackend } from "../../lib/tensor/backend.ts";
 import { cardUsage } from "../../lib/tensor/backends/cuda/usage.ts";
+import { Frozen } from "../../lib/tensor/frozen.ts";
+import { kernels } from "../../lib/tensor/kernels.ts";
+import { adapted } from "../../lib/tensor/ops/adapted.ts";
 import { linear } from "../../lib/tensor/ops/linear.ts";
 import { retain } from "../../lib/tensor/tape.ts";
 import { upload } from "../../lib/tensor/tensors.ts";
@@ -75,11 +78,15 @@ async function beam(workload: BatchWorkload): Promise<Round> {
   return async (number) => (await decode(model, w, batches[number], config)).map(([best]) => best.symbols);
 }
 
-function product({ size }: ProductWorkload): Round {
+/** Where there is a kernel for frozen weights, which are rounded and packed once, that is our fastest product. */
+function product({ size, repeats }: ProductWorkload): Round {
   const data = Float32Array.from({ length: size * size }, (_, i) => Math.sin(i));
-  const x = upload({ shape: [size, size], data }) as tf.Tensor2D;
+  const x = upload({ shape: [size, size], data }) as tf.Tensor2D, frozen = new Frozen(x);
+  const [bias, a, b] = [[size], [size, 1], [1, size]].map((shape) => tf.ones(shape));
+  const multiply = (): tf.Tensor2D => kernels().adapted ? adapted(x, frozen, bias, a, b) : linear(x, x);
   return async () => {
-    const corner = tf.tidy(() => linear(x, x).slice([0, 0], [1, 1]));
+    for (let i = 1; i < repeats; i++) tf.tidy(multiply).dispose();
+    const corner = tf.tidy(() => multiply().slice([0, 0], [1, 1]));
     await corner.data();
     corner.dispose();
     return null;

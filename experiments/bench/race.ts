@@ -45,9 +45,11 @@ class Worker implements AsyncDisposable {
 
   constructor(private readonly side: Side, file: string, conditions: Conditions) {
     const [program, ...args] = [...side.command, file];
+    const inherited = Object.entries(Deno.env.toObject()).filter(([name]) => !side.unset?.includes(name));
     this.#child = new Deno.Command(program, {
       args,
-      env: environmentFor(conditions),
+      clearEnv: true,
+      env: { ...Object.fromEntries(inherited), ...environmentFor(conditions) },
       stdin: "piped",
       stdout: "piped",
     }).spawn();
@@ -88,12 +90,15 @@ export async function race<T>(
   conditions: Conditions,
 ): Promise<Outcome<T>[]> {
   await using resources = new AsyncDisposableStack();
-  const file = resources.adopt(await Deno.makeTempFile({ prefix: "scr-bench-" }), Deno.remove);
-  await Deno.writeTextFile(file, JSON.stringify(workloadFile(workload, conditions.cardPrecision)));
-  const runners = sides.map((side) => ({
-    worker: resources.use(new Worker(side, file, conditions)),
-    replies: [] as Reply<T>[],
-  }));
+  const runners: { worker: Worker; replies: Reply<T>[] }[] = [];
+  for (const side of sides) {
+    const file = resources.adopt(await Deno.makeTempFile({ prefix: "scr-bench-" }), Deno.remove);
+    await Deno.writeTextFile(
+      file,
+      JSON.stringify(workloadFile(side.workload ?? workload, conditions.cardPrecision)),
+    );
+    runners.push({ worker: resources.use(new Worker(side, file, conditions)), replies: [] });
+  }
   for (let round = 0; round < rounds; round++) {
     for (const { worker, replies } of round % 2 === 0 ? runners : runners.toReversed()) {
       replies.push(await worker.do<T>(round));

@@ -1,7 +1,8 @@
 /** What the benchmark reports. */
-import type { Card } from "../../lib/tensor/backend.ts";
+import type { Card, Precision } from "../../lib/tensor/backend.ts";
 import { aligned } from "../cli/output.ts";
 import type { Outcome } from "./race.ts";
+import type { TrialEntry } from "./trial.ts";
 import type { Traffic } from "./workload.ts";
 
 /** The median of some rounds, between the least and the most. */
@@ -28,10 +29,19 @@ export interface CaseResult {
   /** The same, against the peer as the field writes it. */
   fieldRatio: number | null;
   fieldRatioRange: Range | null;
+  /** The same, against our own full fine-tuning. Null but for a step with adapters. */
+  fullRatio: number | null;
+  fullRatioRange: Range | null;
   ours: Timing;
   /** The tuned peer. */
   peer: Timing | null;
   fieldPeer: Timing | null;
+  /** Our own full fine-tuning. */
+  full: Timing | null;
+  /** The set-up of PyTorch on which the tuned peer was timed. */
+  peerSetUp: TrialEntry | null;
+  /** The set-ups that it was chosen from, the fastest first. */
+  trial: TrialEntry[];
   /** Our useful arithmetic per second, in percent of the matrix-product rate. Null but for training steps. */
   share: number | null;
   /** What a batch of ours asks of the card, as medians. Null on the processor. */
@@ -49,14 +59,24 @@ export interface BenchResult {
   card: Card | null;
   threads: number;
   backend: string;
-  /** The best rate that any side reached on a large matrix product, if a case needed it. */
+  /** That of our large matrix products. */
+  precision: Precision;
+  /** The best rate that any side reached on a large matrix product, in any precision, if a case needed it. */
   productGflops: number | null;
   cases: CaseResult[];
 }
 
 export function caseResult(name: string, findings: Findings): CaseResult {
-  const ratios = { ratio: null, ratioRange: null, fieldRatio: null, fieldRatioRange: null };
-  return { name, ...ratios, peer: null, fieldPeer: null, share: null, traffic: null, ...findings };
+  const ratios = {
+    ratio: null,
+    ratioRange: null,
+    fieldRatio: null,
+    fieldRatioRange: null,
+    fullRatio: null,
+    fullRatioRange: null,
+  };
+  const peers = { peer: null, fieldPeer: null, full: null, peerSetUp: null, trial: [] };
+  return { name, ...ratios, ...peers, share: null, traffic: null, ...findings };
 }
 
 export function spreadOf(values: readonly number[]): Spread {
@@ -89,8 +109,14 @@ export function trafficOf({ replies }: Outcome): Traffic | null {
   };
 }
 
+/** What ours is timed against: the two peers, and our own full fine-tuning. */
+export type Rival = "tuned" | "field" | "full";
+
 /** All sides had the same batch in a round, so their times are compared round by round. */
-export function compare(ours: Outcome, tuned?: Outcome, field?: Outcome): Omit<Findings, "notes"> {
+export function compare(
+  ours: Outcome,
+  rivals: Partial<Record<Rival, Outcome>> = {},
+): Omit<Findings, "notes"> {
   function against(peer?: Outcome): [number, Range, Timing] | [null, null, null] {
     if (!peer) return [null, null, null];
     const { median, low, high } = spreadOf(
@@ -98,9 +124,11 @@ export function compare(ours: Outcome, tuned?: Outcome, field?: Outcome): Omit<F
     );
     return [median, [low, high], timingOf(peer)];
   }
-  const [ratio, ratioRange, peer] = against(tuned);
-  const [fieldRatio, fieldRatioRange, fieldPeer] = against(field);
-  return { ratio, ratioRange, fieldRatio, fieldRatioRange, ours: timingOf(ours), peer, fieldPeer };
+  const [ratio, ratioRange, peer] = against(rivals.tuned);
+  const [fieldRatio, fieldRatioRange, fieldPeer] = against(rivals.field);
+  const [fullRatio, fullRatioRange, full] = against(rivals.full);
+  const ratios = { ratio, ratioRange, fieldRatio, fieldRatioRange, fullRatio, fullRatioRange };
+  return { ...ratios, ours: timingOf(ours), peer, fieldPeer, full };
 }
 
 const figure = (x: number): string => x >= 100 ? x.toFixed(0) : x.toPrecision(3);
@@ -128,11 +156,23 @@ function rowOf(result: CaseResult, memory: "peakMegabytes" | "peakCardMegabytes"
   ];
 }
 
-export function describe({ processor, card, threads, backend, productGflops, cases }: BenchResult): string[] {
+function notesOf({ notes, full, fullRatio, fullRatioRange }: CaseResult): string[] {
+  if (!full) return notes;
+  const memory = full.peakCardMegabytes ?? full.peakMegabytes;
+  return [
+    ...notes,
+    `Our full fine-tuning takes ${timeCell(full)} s${memory === null ? "" : ` and ${memory} MB`}, ` +
+    `so the adapters' speed-up is ${ratioCell(fullRatio, fullRatioRange)}.`,
+  ];
+}
+
+export function describe(
+  { processor, card, threads, backend, precision, productGflops, cases }: BenchResult,
+): string[] {
   const machine = card
     ? `${card.name}, driver ${card.driver}, products in ${card.precision}; ${processor}`
-    : processor;
-  const rate = productGflops === null ? "" : ` Large matrix product: ${figure(productGflops)} GFLOP/s.`;
+    : `${processor}, our products in ${precision}`;
+  const rate = productGflops === null ? "" : ` Best matrix product: ${figure(productGflops)} GFLOP/s.`;
   const memory = `peak MB${card ? " on the card" : ""}, ours / tuned / field`;
   const header = [
     "case",
@@ -149,6 +189,6 @@ export function describe({ processor, card, threads, backend, productGflops, cas
     "",
     ...aligned([header, ...rows]),
     "",
-    ...cases.map(({ name, notes }) => `${name}: ${notes.join(" ")}`),
+    ...cases.map((result) => `${result.name}: ${notesOf(result).join(" ")}`),
   ];
 }

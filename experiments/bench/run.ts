@@ -6,13 +6,14 @@ import type { CaseName } from "./command.ts";
 import { note, REPORT } from "../cli/output.ts";
 import { checkUnused, cpuRun, prepare, solve } from "./alone.ts";
 import { baselines } from "./baselines.ts";
-import { beam, cpuStep, encoderStep, gtsStep, paperStep } from "./compared.ts";
+import { adapterStep, beam, cpuStep, encoderStep, gtsStep, paperStep } from "./compared.ts";
 import { type BenchOptions, Context } from "./context.ts";
 import { deviceVariables } from "./race.ts";
 import { type BenchResult, type CaseResult, caseResult, type Findings } from "./result.ts";
 
 const CASES: Record<CaseName, (context: Context) => Promise<Findings>> = {
   "paper-step": paperStep,
+  "adapter-step": adapterStep,
   "encoder-step": encoderStep,
   "gts-step": gtsStep,
   "cpu-step": cpuStep,
@@ -36,7 +37,7 @@ async function startOn(onCard: boolean): Promise<Backend> {
 export async function runBench(names: readonly CaseName[], options: BenchOptions): Promise<BenchResult> {
   if (options.run) await checkpointOf(options.run);
   if (options.out) await checkUnused(options.out);
-  const { backend, card, kernels, threads } = await startOn(options.gpu ?? false);
+  const { backend, card, kernels, precision, threads } = await startOn(options.gpu ?? false);
   const context = new Context(options, { threads, cardPrecision: options.gpu ? card!.precision : null });
   const cases: CaseResult[] = [];
   for (const name of names) {
@@ -48,6 +49,7 @@ export async function runBench(names: readonly CaseName[], options: BenchOptions
     card: options.gpu ? card : null,
     threads,
     backend: `${backend} ${kernels ? "with" : "without"} fused kernels`,
+    precision,
     productGflops: context.productGflops,
     cases,
   };

@@ -5,11 +5,16 @@ import { condaEnvironment, findConda } from "../../lib/tensor/setup/conda.ts";
 import { findTool, runTool } from "../../lib/tensor/setup/tools.ts";
 import { REPORT, warn } from "../cli/output.ts";
 import { INSTALLATION } from "../cli/paths.ts";
+import type { Workload } from "./workload.ts";
 
 /** A worker's command line, up to the path of its workload. */
 export interface Side {
   name: string;
   command: readonly string[];
+  /** Environment variables that it does not inherit. */
+  unset?: readonly string[];
+  /** What it does in place of the race's workload. */
+  workload?: Workload;
 }
 
 /** A Python that has PyTorch. */
@@ -27,10 +32,13 @@ export function denoCommand(...path: string[]): string[] {
 
 export const OURS: Side = { name: "SCR Kit", command: denoCommand("bench", "ours.ts") };
 
+/** How the tuned peer multiplies matrices. peer/tuned/products.py describes each way. */
+export type Products = "BLAS" | "oneDNN" | "bfloat16";
+
 /** `-B` keeps Python from writing beside the script. */
-export function peerSide(peer: "tuned" | "field", python: string): Side {
+export function peerSide(peer: "tuned" | "field", python: string, products: Products = "BLAS"): Side {
   const worker = join(INSTALLATION, "experiments", "bench", "peer", "worker.py");
-  return { name: `the ${peer} peer`, command: [python, "-B", worker, peer] };
+  return { name: `the ${peer} peer`, command: [python, "-B", worker, peer, products] };
 }
 
 /** conda-forge's builds. Which library multiplies faster depends on the processor. PyPI's build uses MKL too. */

@@ -17,10 +17,11 @@ export interface BatchWorkload {
   checkpoint?: string;
 }
 
-/** Each round multiplies two square matrices. */
+/** Each round multiplies two square matrices, `repeats` times. A side may prepare the second matrix beforehand. */
 export interface ProductWorkload {
   kind: "product";
   size: number;
+  repeats: number;
 }
 
 /** Ours alone, in one round: reading and preparing the config's dataset, or its whole run. */
@@ -32,13 +33,14 @@ export interface WholeWorkload {
 
 export type Workload = BatchWorkload | ProductWorkload | WholeWorkload;
 
-/** The workload as a worker reads it: with where to run, and the shape of each of its model's weights. */
+/** The workload as a worker reads it: with where to run, each weight's shape, and which weights are frozen. */
 export function workloadFile(workload: Workload, cardPrecision: Card["precision"] | null): object {
   const layout = "model" in workload ? layoutOf(workload.model) : {};
   const shapes = Object.fromEntries(Object.entries(layout).map(([name, { shape }]) => [name, shape]));
+  const frozen = Object.keys(layout).filter((name) => layout[name].frozen);
   const batches = "batches" in workload &&
     workload.batches.map((batch) => batch.map(({ problem: _, ...rest }) => rest));
-  return { ...workload, ...batches && { batches }, cardPrecision, shapes };
+  return { ...workload, ...batches && { batches }, cardPrecision, shapes, frozen };
 }
 
 /** What a round of ours asked of the card. */

@@ -2,16 +2,16 @@
 import type { Dataset } from "../../lib/data/problem.ts";
 import type { LabelledExample } from "../../lib/model/example.ts";
 import type { Architecture } from "../../lib/model/encoders/pretrained/architecture.ts";
-import type { Model } from "../../lib/model/model.ts";
 import { QUANTITY } from "../../lib/model/tokenizer.ts";
 import { InputError } from "../../lib/support/errors.ts";
 import { Random } from "../../lib/support/random.ts";
 import { openCheckpoint } from "../../lib/store/checkpoint.ts";
 import { designModel, prepareExamples } from "../../lib/training/prepare.ts";
+import type { Config } from "../../lib/config/config.ts";
 import { resolveConfig } from "../../lib/config/settings.ts";
 import type { BatchWorkload } from "./workload.ts";
 
-/** The size of the paper's encoder. Its weights do not change its speed, so they are random. */
+/** The size of the paper's encoder, and of the preset `bert`'s. Its weights do not change its speed, so they are random. */
 const PAPER_ENCODER: Architecture = {
   modelType: "bert",
   vocabulary: 21_128,
@@ -50,19 +50,35 @@ export async function presetWorkload(
   };
 }
 
-/** As BERT reads a problem: a token for each Chinese character or English word, and one at either end. */
-async function paperExamples(dataset: Dataset): Promise<{ model: Model; examples: LabelledExample[] }> {
+/**
+ * A step of the config's model on a base-size BERT. As BERT reads a problem, there is a token for each Chinese
+ * character or English word, and one at either end.
+ */
+async function baseSizeWorkload(config: Config, dataset: Dataset, rounds: number): Promise<BatchWorkload> {
   const tokens = dataset.languages.includes("zh") ? "characters" : "words";
-  const config = { ...resolveConfig({ preset: "paper" }), encoder: "recurrent", tokens } as const;
-  const design = await designModel(config, dataset);
-  const examples = prepareExamples(config, dataset, design).examples
+  const reading = { ...config, encoder: "recurrent", adapterRank: null, tokens } as const;
+  const design = await designModel(reading, dataset);
+  const examples = prepareExamples(reading, dataset, design).examples
     .map((example) => ({ ...example, tokens: [0, ...example.tokens, 0] }));
-  return { model: { ...design.model, encoder: PAPER_ENCODER }, examples };
+  const model = {
+    ...design.model,
+    encoder: { ...PAPER_ENCODER, adapterRank: config.adapterRank ?? undefined },
+  };
+  return { kind: "step", config, model, batches: batchesOf(examples, config.batchSize, rounds) };
 }
 
-export async function paperWorkload(dataset: Dataset, rounds: number): Promise<BatchWorkload> {
-  const config = resolveConfig({ preset: "paper" }), { model, examples } = await paperExamples(dataset);
-  return { kind: "step", config, model, batches: batchesOf(examples, config.batchSize, rounds) };
+export function paperWorkload(dataset: Dataset, rounds: number): Promise<BatchWorkload> {
+  return baseSizeWorkload(resolveConfig({ preset: "paper" }), dataset, rounds);
+}
+
+export function adapterWorkload(dataset: Dataset, rounds: number): Promise<BatchWorkload> {
+  return baseSizeWorkload(resolveConfig({ preset: "bert", arm: "plain" }), dataset, rounds);
+}
+
+/** The same model and batches, with no adapters and every weight trained. */
+export function fullyTuned(workload: BatchWorkload): BatchWorkload {
+  const { config, model } = workload, { adapterRank: _, ...encoder } = model.encoder as Architecture;
+  return { ...workload, config: { ...config, adapterRank: null }, model: { ...model, encoder } };
 }
 
 export const EQUAL_LENGTH = 48;
@@ -109,15 +125,15 @@ export async function beamWorkload(
   return { kind: "beam", config, model, checkpoint, batches: batchesOf(examples, BEAM_BATCH, rounds) };
 }
 
-/** A short version of the workload, by which to choose among builds of PyTorch. */
+/** A short version of the workload, by which to choose among PyTorch's set-ups. */
 export function trialOf(workload: BatchWorkload, rounds: number): BatchWorkload {
-  const { model } = workload, isRecurrent = model.encoder.modelType === "recurrent";
-  const [batch] = workload.batches;
+  const { model, batches } = workload, { encoder } = model;
   return {
     ...workload,
     // A transformer's layers take most of the time, and all are alike.
-    ...!isRecurrent && workload.kind !== "beam" &&
-      { kind: "encoder", model: { ...model, encoder: { ...model.encoder, layers: 1 } } },
-    batches: Array(rounds).fill(batch),
+    ...encoder.modelType !== "recurrent" && workload.kind !== "beam" &&
+      { kind: "encoder", model: { ...model, encoder: { ...encoder, layers: 2 } } },
+    // The best round counts, so all do the same work.
+    batches: Array(rounds).fill(batches[0]),
   };
 }

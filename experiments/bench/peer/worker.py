@@ -1,21 +1,16 @@
-"""PyTorch's worker: `worker.py tuned|field FILE`. ../workload.ts describes the file and the replies."""
+"""PyTorch's worker: `worker.py tuned|field PRODUCTS FILE`. ../workload.ts describes the file and the replies."""
 import importlib
 import json
 import os
 import sys
 import time
 
+# oneDNN and PyTorch's wrapper of it keep only 1,024 kernels by default, which is fewer than a run has shapes.
+os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"] = os.environ["LRU_CACHE_CAPACITY"] = "65536"
+
 import torch
 
-
-def product(workload, device):
-    x = torch.randn(workload["size"], workload["size"], device=device)
-
-    def multiply(_):
-        x @ x
-        return f"PyTorch {torch.__version__}"
-
-    return multiply
+from tuned import products
 
 
 def device_for(precision):
@@ -25,14 +20,14 @@ def device_for(precision):
     return torch.device("cuda")
 
 
-def main(peer, path):
+def main(peer, way, path):
+    products.use(way)
     torch.set_num_threads(int(os.environ["SCR_THREADS"]))
     torch.manual_seed(1)
     with open(path, encoding="utf-8") as file:
         workload = json.load(file)
     device, kind = device_for(workload["cardPrecision"]), workload["kind"]
-    prepare = product if kind == "product" else getattr(importlib.import_module(f"{peer}.rounds"), kind)
-    do_round = prepare(workload, device)
+    do_round = getattr(importlib.import_module(f"{peer}.rounds"), kind)(workload, device)
     wait = torch.cuda.synchronize if device.type == "cuda" else lambda: None
     for line in sys.stdin:
         wait()

@@ -14,18 +14,19 @@ from tuned.transformer import encode_transformer
 from tuned.weights import dense
 
 # `operand_rows` are rows of [constants ; states].
-Batch = namedtuple("Batch", "tokens token_spans operand_rows operand_spans")
+Batch = namedtuple("Batch", "tokens forms token_spans operand_rows operand_spans")
 
 
 def collate(examples, model):
     tokens = np.fromiter(chain.from_iterable(example["tokens"] for example in examples), np.int64)
     places = np.flatnonzero(tokens == QUANTITY)
     tokens[places] = [model["encoder"]["vocabulary"] + row for example in examples for row in example["quantityRows"]]
+    forms = np.array([form for example in examples for form in example.get("quantityForms", [])], np.int64)
     constants = len(model["constants"])
     operand_spans = spans_of([constants + len(example["quantityRows"]) for example in examples])
     _, operand_rows = ranges(operand_spans.counts)
     operand_rows[operand_rows >= constants] = constants + places
-    return Batch(tokens, spans_of([len(example["tokens"]) for example in examples]), operand_rows, operand_spans)
+    return Batch(tokens, forms, spans_of([len(example["tokens"]) for example in examples]), operand_rows, operand_spans)
 
 
 class Decoder:
@@ -34,7 +35,7 @@ class Decoder:
     def __init__(self, w, model, batch, encoder_rate=0.0, rate=0.0):
         encode = encode_recurrent if model["encoder"]["modelType"] == "recurrent" else encode_transformer
         self.w, self.batch, self.rate = w, batch, rate
-        self.h, self.roots = encode(w, model["encoder"], batch.tokens, batch.token_spans, encoder_rate)
+        self.h, self.roots = encode(w, model["encoder"], batch, encoder_rate)
         self.device = self.h.device
         candidates = torch.cat([w["decoder.constant"], self.h]) if model["constants"] else self.h
         self.u = candidates.index_select(0, *upload(self.device, batch.operand_rows))
@@ -63,7 +64,7 @@ class Decoder:
     def log_probabilities(self, qc, pairs):
         z = dropout(qc, self.rate)
         operands = self.padded_scores("operands", dense(self.w, "decoder.operands.query", z), self.u_keys, pairs)
-        return torch.cat([dense(self.w, "decoder.operators", z), operands], 1).log_softmax(1)
+        return torch.cat([dense(self.w, "decoder.operators", z), operands], 1).log_softmax(1, torch.float32)
 
     def children(self, qc, operators):
         both = self.layer("children", qc, F.embedding(operators, self.w["decoder.operator"]))

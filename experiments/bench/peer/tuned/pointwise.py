@@ -15,7 +15,7 @@ def dropout(x, rate):
         return F.dropout(x, rate)
     # PyTorch's own draws one number at a time on the CPU. Here one draw of 64 bits decides four elements.
     draws = torch.empty((x.numel() + 3) // 4, dtype=torch.int64).random_(-2**63, None)
-    uniform = draws.view(torch.int16)[:x.numel()].view(x.shape).float()
+    uniform = draws.view(torch.int16)[:x.numel()].view(x.shape).to(x.dtype)
     return x * uniform.ge_(65536 * rate - 32768).mul_(1 / (1 - rate))
 
 
