@@ -19,7 +19,7 @@ export async function computeMask(weights: Tensors, pruning: Pruning, idea?: Ide
   const importance = (name: string): tf.Tensor =>
     tf.tidy(() => {
       const weight = weights.get(name)!;
-      if (!idea?.importance) return weight.abs();
+      if (!idea?.importance) return weight.clone();
       const scores = idea.importance(weight, name);
       if (scores instanceof tf.Tensor && tf.util.arraysEqual(scores.shape, weight.shape)) {
         return scores.toFloat();
@@ -29,6 +29,8 @@ export async function computeMask(weights: Tensors, pruning: Pruning, idea?: Ide
       );
     });
 
+  // Magnitudes are taken one matrix at a time, since all at once they would double the weights' memory.
+  const measure = idea?.importance ? tf.clone : tf.abs;
   const mask: Mask = new Map();
   const thresholds: Record<string, number> = {};
   if (pruning.pruningRate === 0) return mask;
@@ -37,8 +39,8 @@ export async function computeMask(weights: Tensors, pruning: Pruning, idea?: Ide
     const scores = group.map(importance);
     try {
       const count = scores.reduce((sum, { size }) => sum + size, 0);
-      const threshold = await orderStatistic(scores, Math.floor(pruning.pruningRate * count));
-      group.forEach((name, i) => put(mask, name, tf.tidy(() => scores[i].greaterEqual(threshold))));
+      const threshold = await orderStatistic(scores, Math.floor(pruning.pruningRate * count), measure);
+      group.forEach((name, i) => put(mask, name, tf.tidy(() => measure(scores[i]).greaterEqual(threshold))));
       for (const name of group) thresholds[name] = threshold;
     } finally {
       tf.dispose(scores);

@@ -137,8 +137,8 @@ export interface Kernels {
   adam(update: Update): void;
   /** Updates all of a step's weights at its end. A step that fails before then has changed nothing. */
   adamTogether(updates: readonly Update[]): void;
-  /** A histogram of 16 bits of the tensors' numbers, as `order.ts` defines it. */
-  countDigits(tensors: readonly tf.Tensor[], high: number | null): ArrayLike<number>;
+  /** A histogram of 16 bits of a tensor's numbers, as `order.ts` defines it. */
+  countDigits(tensor: tf.Tensor, high: number | null): ArrayLike<number>;
 }
 
 const NONE: Partial<Kernels> = {};

@@ -56,6 +56,19 @@ export function retain<T extends tf.Tensor>(x: T): T {
   return tf.keep(engine.makeTensorFromTensorInfo(x) as T);
 }
 
+interface Recipe {
+  readonly from: tf.Tensor2D;
+  readonly make: (from: tf.Tensor2D) => tf.Tensor2D;
+}
+
+const recipes = new WeakMap<tf.Tensor, Recipe>();
+
+/** Says that `y` is cheap to make again. An op that would save it for its gradient then saves `from` instead. */
+export function remakeable(y: tf.Tensor2D, recipe: Recipe): tf.Tensor2D {
+  if (isRecording()) recipes.set(y, recipe);
+  return y;
+}
+
 /** Records that `y` came from `inputs`. `backward` gives their gradients from `y`'s and the `saved` tensors. */
 export function record<T extends tf.Tensor>(
   y: T,
@@ -64,12 +77,14 @@ export function record<T extends tf.Tensor>(
   backward: (dy: T, saved: readonly tf.Tensor2D[]) => readonly Gradient[],
 ): T {
   if (!isRecording()) return y;
-  const retained = saved.map(retain) as tf.Tensor2D[];
+  const remakes = saved.map((x) => recipes.get(x)?.from.isDisposed ? undefined : recipes.get(x));
+  const retained = saved.map((x, i) => retain(remakes[i]?.from ?? x)) as tf.Tensor2D[];
+  const restored = (): tf.Tensor2D[] => retained.map((x, i) => remakes[i]?.make(x) ?? x);
   state().activeTape!.push({
     inputs: Object.fromEntries(inputs.entries()),
     outputs: [y],
     saved: retained,
-    gradient: ([dy]) => Object.fromEntries(backward(dy as T, retained).map((dx, i) => [i, () => dx])),
+    gradient: ([dy]) => Object.fromEntries(backward(dy as T, restored()).map((dx, i) => [i, () => dx])),
   });
   return y;
 }

@@ -1,6 +1,6 @@
 import * as tf from "@tensorflow/tfjs";
 import { type Activation, kernels } from "../kernels.ts";
-import { record } from "../tape.ts";
+import { record, remakeable } from "../tape.ts";
 
 function fused(kernel: Activation, x: tf.Tensor2D): tf.Tensor2D {
   return record(kernel.value(x), [x], [x], (dy, [x]) => [kernel.gradient(x, dy)]);
@@ -17,6 +17,7 @@ export function gated(x: tf.Tensor2D): tf.Tensor2D {
 /** x·Φ(x), where Φ is the standard normal distribution function. */
 export function gelu(x: tf.Tensor2D): tf.Tensor2D {
   const kernel = kernels().gelu;
-  if (kernel) return fused(kernel, x);
+  // Its output is a quarter of what a transformer would keep for the backward pass, and x is kept anyway.
+  if (kernel) return remakeable(fused(kernel, x), { from: x, make: kernel.value });
   return x.mul(tf.erf(x.mul(Math.SQRT1_2)).add(1).mul(0.5));
 }

@@ -45,6 +45,7 @@ export function opCases(d: number, lengths: readonly number[]): Record<string, C
     }],
     "gated": [[[rows, 2 * d]], gated],
     "gelu": [[[rows, d]], gelu],
+    "gelu, made again for the next op's gradient": [[[rows, d], [d, 3]], (x, w) => linear(gelu(x), w)],
     "layerNorm": [normShapes.slice(1), (x, gain, bias) => layerNorm(x, gain, bias, 1e-2)],
     "addNorm": [normShapes, (x, branch, gain, bias) => addNorm(x, branch, null, gain, bias, 1e-2)],
     "addNorm with dropout": [

@@ -179,10 +179,10 @@ function weightKernels(gpu: Gpu): Pick<Kernels, "adamTogether" | "countDigits"> 
       });
       gpu.launch("adam", blocks, words, updates.length, ENTRIES_PER_BLOCK);
     },
-    countDigits: (tensors, high) =>
+    countDigits: (x, high) =>
       tf.tidy(() => {
         const counts = filled(gpu, [1 << 16], 0, "int32");
-        for (const x of tensors) gpu.launch("countDigits", x.size, counts, x, high ?? -1);
+        gpu.launch("countDigits", x.size, counts, x, high ?? -1);
         return counts.dataSync();
       }),
   };

@@ -1,5 +1,5 @@
 /** The C++ kernels in `kernels/`, as the table that the ops look in. */
-import type * as tf from "@tensorflow/tfjs";
+import * as tf from "@tensorflow/tfjs";
 import { type Activation, type Drop, type Heads, type Kernels, provideKernels } from "../../kernels.ts";
 import { streamOf } from "../../philox.ts";
 import { asPairs, type Span } from "../../spans.ts";
@@ -115,5 +115,9 @@ provideKernels("tensorflow", {
   adam({ weight, mean, square, gradient, coefficients }) {
     forget(weight.dataId);
     run("Adam", [weight, mean, square, gradient, coefficients], 0);
+  },
+  countDigits(x, high) {
+    const counts = tf.tidy(() => run("CountDigits", [x, Int32Array.of(high ?? -1)])[0].dataSync());
+    return new Uint32Array(counts.buffer);
   },
 });

@@ -6,9 +6,9 @@
 #include <string>
 #ifdef __GLIBC__
 #include <malloc.h>
-#include <sys/mman.h>
 #endif
 
+#include "arena.h"
 #include "rounded.h"
 #include "threads.h"
 
@@ -26,6 +26,8 @@ void TF_DeleteTensor(TF_Tensor*);
 int TF_NumInputs(TF_OpKernelContext*);
 void TF_GetInput(TF_OpKernelContext*, int, TF_Tensor**, TF_Status*);
 TF_Tensor* TF_AllocateOutput(TF_OpKernelContext*, int, int type, const int64_t*, int rank, size_t, TF_Status*);
+TF_Tensor* TF_NewTensor(int type, const int64_t*, int rank, void*, size_t, void (*free)(void*, size_t, void*), void*);
+void TF_SetOutput(TF_OpKernelContext*, int, const TF_Tensor*, TF_Status*);
 void TF_OpKernelContext_Failure(TF_OpKernelContext*, TF_Status*);
 void* TF_NewOpDefinitionBuilder(const char* name);
 void TF_OpDefinitionBuilderAddAttr(void*, const char*);
@@ -42,6 +44,7 @@ namespace {
 constexpr int TF_FLOAT = 1, TF_INVALID_ARGUMENT = 3;
 // The most that glibc will serve from memory that it has used before.
 constexpr size_t REUSED_BYTES = 32 << 20;
+constexpr size_t LARGE_BYTES = 128 << 10;
 
 struct Declaration {
   const char *name, *inputs;
@@ -113,14 +116,14 @@ std::vector<Span> Call::spans(int input, int64_t rows) const {
 Matrix Call::allocate(const int64_t* shape, int rank) {
   size_t bytes = sizeof(float);
   for (int axis = 0; axis < rank; axis++) bytes *= shape[axis];
-  TF_Tensor* tensor = TF_AllocateOutput(context_, outputs_++, TF_FLOAT, shape, rank, bytes, status());
+  const auto giveBack = [](void* memory, size_t bytes, void*) { giveMemory(memory, bytes); };
+  const bool isLarge = bytes >= LARGE_BYTES;
+  TF_Tensor* tensor = isLarge ? TF_NewTensor(TF_FLOAT, shape, rank, takeMemory(bytes), bytes, giveBack, nullptr)
+                              : TF_AllocateOutput(context_, outputs_, TF_FLOAT, shape, rank, bytes, status());
+  if (isLarge) TF_SetOutput(context_, outputs_, tensor, status());
   check();
+  outputs_++;
   tensors_.push_back(tensor);
-#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
-  // Fresh memory faults in far faster as huge pages.
-  const uintptr_t page = reinterpret_cast<uintptr_t>(TF_TensorData(tensor)) & -uintptr_t(4096);
-  if (bytes >= REUSED_BYTES) madvise(reinterpret_cast<void*>(page), bytes, MADV_HUGEPAGE);
-#endif
   return asMatrix(tensor);
 }
 

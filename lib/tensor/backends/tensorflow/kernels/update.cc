@@ -1,4 +1,4 @@
-// Kernels of tensor/ops/mask.ts and tensor/adam.ts. They are bound by memory, so each makes one pass.
+// Kernels of tensor/ops/mask.ts, tensor/adam.ts and tensor/order.ts. They are bound by memory, so each makes one pass.
 #include <cmath>
 
 #include "op.h"
@@ -35,4 +35,16 @@ KERNEL(Adam, "fffff", 0) {
       weight[i] = weight[i] * shrink - step * m / (std::sqrt(v) + epsilon);
     }
   });
+}
+
+// Inputs: a tensor, and {the high digit, or -1}. The output's bits are the counts, as 32-bit integers.
+KERNEL(CountDigits, "fi", 1) {
+  const Matrix x = call[0];
+  const int32_t high = call[1].ints()[0];
+  uint32_t* counts = reinterpret_cast<uint32_t*>(call.zeros({1 << 16}).data);
+  for (int64_t i = 0; i < x.size(); i++) {
+    const uint32_t key = x.ints()[i] ^ (x.ints()[i] >> 31 | 0x80000000);
+    if (high < 0) counts[key >> 16]++;
+    else if (int32_t(key >> 16) == high) counts[key & 0xffff]++;
+  }
 }
