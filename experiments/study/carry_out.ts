@@ -1,6 +1,7 @@
 /** What every plan's command does: list its runs, submit them, or run what is missing and export. */
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { ARMS } from "../../lib/config/arms.ts";
 import { buildReport, exportReport, type Table, tableMarkdown } from "../../lib/report/mod.ts";
 import { type Plan, withSeeds } from "../../lib/study/plans.ts";
 import { DEFAULT_OUT, readResults } from "../../lib/study/results.ts";
@@ -145,8 +146,24 @@ export async function settingsAndSeeds(flags: PlanFlags): Promise<{ settings: Se
   return { settings, seeds };
 }
 
+/** Refuses a flag that the plan overrules in all its runs, as `ablate --arms plain` does with `--alpha`. */
+function checkFlagsCount({ set, arm, alpha, pruningRate, seed }: PlanFlags, plan: Plan): void {
+  const given = { alpha, pruningRate, seed, ...set };
+  const [lost] = (["alpha", "pruningRate", "seed", "variant"] as const).filter((name) =>
+    given[name] !== undefined && plan.every((run) => run[name] !== given[name])
+  );
+  const isArmLost = arm && !given.variant && plan.every(({ variant }) => variant !== ARMS[arm].variant);
+  if (!lost && !isArmLost) return;
+  throw new InputError(
+    `No run of this plan would have ${
+      lost ? `${lost} ${given[lost]}` : `the arm ${arm}`
+    }, since the plan sets that itself. Leave it out.`,
+  );
+}
+
 export async function carryOutPlan(flags: PlanFlags, task: Task): Promise<void> {
   const { plan, sweep } = task;
+  checkFlagsCount(flags, plan);
   const { out = DEFAULT_OUT, jobs = 1 } = flags;
   if (sweep && !flags.dryRun) await writeSweep(out, sweep);
   if (flags.slurm) return onSlurm(task, out, flags);

@@ -83,6 +83,8 @@ Deno.test("--seeds is a count or a list, and mistakes are refused before anythin
   await caller.refused([...sweep, "--values", "0.1,1.5"], /pruningRate" cannot be 1.5/);
   await caller.refused([...sweep, "--seeds", "0"], /is a count/);
   await caller.refused([...sweep, "--gpus", "1"], /Add --slurm/);
+  await caller.refused([...sweep, "--arm", "plain"], /No run of this plan would have the arm plain/);
+  await caller.refused([...sweep, "--seed", "9", "--seeds", "1,2"], /would have seed 9/);
   await caller.refused(["export"], /no finished run in results/);
   assert.deepEqual(readdirSync(caller.folder), []);
 });

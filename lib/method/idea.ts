@@ -62,7 +62,7 @@ export interface LossContext<State> extends TurnContext<State> {
 }
 
 /**
- * Your own change to the method. Every part but the name is optional. The tensors that a hook makes are freed
+ * Your own change to the method. It has a name and at least one hook. The tensors that a hook makes are freed
  * after it.
  *
  * ```ts
@@ -73,7 +73,7 @@ export interface LossContext<State> extends TurnContext<State> {
  * ```
  */
 export interface Idea<State extends object = Record<string, unknown>> {
-  /** Part of the run's identity. Unless the idea is given as a file, change it when you change the functions. */
+  /** What tables call it. A hash of its code tells one version from another. */
   readonly name: string;
   /** What `state` starts as. */
   readonly state?: State;
