@@ -8,12 +8,12 @@ import type { Columns, FileOptions } from "./files/columns.ts";
 import { type ProblemFile, readProblems } from "./files/read.ts";
 import { splitFile } from "./files/split.ts";
 import { languagesOf } from "./language.ts";
+import { withoutLeaks, withoutTrainingOn } from "./leaks.ts";
 import { BENCHMARKS } from "./named/benchmarks.ts";
 import { type Member, mixtureOf } from "./mixture.ts";
 import { hasFilesOf } from "./named/sources.ts";
-import { fingerprintsOf, splitByOverlap } from "./overlap.ts";
 import type { Callbacks, Dataset, Problem, ReadingVersion } from "./problem.ts";
-import { fingerprintOf, FOLDS, type Origin, type Parts, settleValidation } from "./splits.ts";
+import { fingerprintOf, FOLDS, labelsHashOf, type Origin, type Parts, settleValidation } from "./splits.ts";
 
 const ORIGINS: ReadonlyMap<string, Origin> = new Map(Object.entries({ bundled, ...BENCHMARKS }));
 
@@ -32,8 +32,8 @@ export interface DatasetChoice {
   readonly fold?: number | null;
   /** False trains on the validation problems too. */
   readonly holdOutValidation?: boolean;
-  /** True leaves out the training problems that are also among the validation or test problems. */
-  readonly dropOverlap?: boolean;
+  /** Whether to leave validation and test problems out of training. By default yes, but for a dataset's own splits. */
+  readonly dropOverlap?: boolean | null;
   readonly columns?: Columns;
   /** How a file is read. By default in the present way. The named datasets have only one. */
   readonly readingVersion?: ReadingVersion;
@@ -96,32 +96,64 @@ async function loadParts(dataset: string, choice: DatasetChoice, callbacks: Call
   return settled(splitFile(problems, fold, dataset, { ...callbacks, needsTest: !choice.test }), reading);
 }
 
+/** Whether the file says which split each problem is in. */
+export function hasSplitColumn(problems: readonly Problem[]): boolean {
+  return problems.some(({ tags }) => tags?.split !== undefined);
+}
+
+/** The rows of a file that was named for `split`. Its training rows are never among them. */
+function rowsFor(
+  split: "validation" | "test",
+  problems: readonly Problem[],
+  file: string,
+): readonly Problem[] {
+  if (!hasSplitColumn(problems)) return problems;
+  const parts = splitFile(problems, null, file, { needsTest: false });
+  const held = [parts.validation ?? [], parts.test, ...Object.values(parts.extraTests ?? {})];
+  // A file that is all of one held-out split, such as dev.csv, may serve as any.
+  const rows = parts[split]?.length ? parts[split] : held.find(({ length }) => length === problems.length);
+  if (rows) return rows;
+  throw new InputError(
+    `${file} has a split column, and no row of it says ${split}. Mark the ${split} rows, or remove the column.`,
+  );
+}
+
+/** The first release split by other rules, which the runs that it started keep along with their reading. */
+const hasFirstRules = ({ readingVersion = 3 }: DatasetChoice): boolean => readingVersion < 3;
+
 /** The problems that the choice's `validation` or `test` names, if it does. */
 async function loadOwnSplit(
   split: "validation" | "test",
-  { [split]: dataset, columns, readingVersion: version }: DatasetChoice,
+  choice: DatasetChoice,
   callbacks: Callbacks,
 ): Promise<readonly Problem[] | undefined> {
+  const { [split]: dataset, columns, readingVersion: version } = choice;
   if (!dataset) return undefined;
   if (ORIGINS.has(dataset)) return (await loadParts(dataset, { dataset }, callbacks))[split];
-  return (await readFile(dataset, { ...callbacks, columns, version })).problems;
+  const { problems } = await readFile(dataset, { ...callbacks, columns, version });
+  return hasFirstRules(choice) ? problems : rowsFor(split, problems, dataset);
 }
 
-/** The training problems that are neither validated nor tested on. */
-function withoutOverlap({ name, train, validation, test }: Member, { onStatus }: Callbacks): Problem[] {
-  const { seen, unseen } = splitByOverlap(train, fingerprintsOf([...validation, ...test]));
-  if (seen.length > 0 && unseen.length === 0) {
-    throw new InputError(
-      `Every training problem of ${name} is also a validation or test problem, so dropOverlap leaves none.`,
-    );
+/** By default, one dataset whose splits are its own keeps them, so that its scores compare with others'. */
+function keptApart(data: Member, choice: DatasetChoice, callbacks: Callbacks): Member {
+  if (hasFirstRules(choice)) {
+    return choice.dropOverlap ? withoutTrainingOn(data, [...data.validation, ...data.test], callbacks) : data;
   }
-  onStatus?.(`Training problems left out for being validation or test problems too: ${seen.length}`);
-  return unseen;
+  const hasOwnSplits = isPublished(choice) ||
+    !isMixture(choice) && (choice.fold ?? null) === null && hasSplitColumn(data.test);
+  return choice.dropOverlap ?? !hasOwnSplits
+    ? withoutLeaks(data, Boolean(choice.validation), callbacks)
+    : data;
 }
 
 /** Whether the choice is more than one dataset with its own splits. */
 export function isMixture({ extraDatasets = [], validation, test }: DatasetChoice): boolean {
   return extraDatasets.length > 0 || Boolean(validation || test);
+}
+
+/** Whether the choice is one named dataset by itself. Its files are pinned, so it never changes. */
+export function isPublished(choice: DatasetChoice): boolean {
+  return ORIGINS.has(choice.dataset) && !isMixture(choice);
 }
 
 /** Whether all that the choice names can be read with no download. */
@@ -158,13 +190,14 @@ export async function loadDataset(choice: DatasetChoice, callbacks: Callbacks = 
     test: await loadOwnSplit("test", choice, quiet),
   };
   const whole = isMixture(choice) ? mixtureOf(members, own, choice) : members[0];
-  const { name, reading, validation, test, extraTests } = whole;
-  const train = choice.dropOverlap ? withoutOverlap(whole, quiet) : whole.train;
+  const { name, reading, train, validation, test, extraTests } = keptApart(whole, choice, quiet);
+  const splits = { train, validation, test, ...extraTests };
+  const labels = isPublished(choice) || hasFirstRules(choice) ? "" : `-${labelsHashOf(splits)}`;
   return {
     name,
     languages: languagesOf(train.length > 0 ? train : test),
     reading,
-    fingerprint: fingerprintOf({ train, validation, test, ...extraTests }),
+    fingerprint: fingerprintOf(splits) + labels,
     train,
     validation,
     test,

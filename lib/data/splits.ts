@@ -64,6 +64,15 @@ export function settleValidation(
   return { train: rest, validation: held };
 }
 
+/** A hash of what names and scores the problems, and takes no part in training: their ids and rounded answers. */
+export function labelsHashOf(splits: Readonly<Record<string, readonly Problem[]>>): string {
+  const labels = Object.values(splits).flat().map(({ id, roundedAnswer }) => [id, roundedAnswer]);
+  return createHash("sha256").update(JSON.stringify(labels)).digest("hex").slice(0, 8);
+}
+
+/** A dataset's fingerprint without the hash of its labels, which published datasets and earlier runs lack. */
+export const contentOf = (fingerprint: string): string => fingerprint.split("-")[0];
+
 /** A hash of the named splits' texts, quantities, expressions and answers. */
 export function fingerprintOf(splits: Readonly<Record<string, readonly Problem[]>>): string {
   const hash = createHash("sha256");

@@ -1,8 +1,8 @@
 /** Finds the quantities in a problem's text. Each set of rules has a name, which a checkpoint records. */
 import { checkList, wrongArgument } from "../support/arguments.ts";
-import { FormatError } from "../support/errors.ts";
+import { FormatError, InputError } from "../support/errors.ts";
 import { checkStatement } from "./limits.ts";
-import type { Statement } from "./problem.ts";
+import type { Problem, Statement } from "./problem.ts";
 import { benchmarkQuantities } from "./reading/benchmark.ts";
 import { throughLatex } from "./reading/latex.ts";
 import { type Found, plainQuantities, typedQuantities } from "./reading/typed.ts";
@@ -41,7 +41,22 @@ export function readStatement(
   return { text, quantities, warnings };
 }
 
-/** Throws unless `call` was given a list of problems. */
+/** Throws unless each quantity stands in the text where it says. A model would be shown the wrong words otherwise. */
+export function checkOffsets(what: string, { text, quantities }: Statement): void {
+  const moved = quantities.find(({ text: written, start, end }, i) =>
+    text.slice(start, end) !== written || start < (quantities[i - 1]?.end ?? 0)
+  );
+  if (!moved) return;
+  throw new InputError(
+    `${what} has a text that no longer matches its quantities: "${moved.text}" should be at ${moved.start} to ` +
+      `${moved.end}, where the text has "${
+        text.slice(moved.start, moved.end)
+      }". After changing a text, find its ` +
+      `quantities again with { ...problem, ...readStatement(text) }.`,
+  );
+}
+
+/** Throws unless `call` was given a list of sound problems. */
 export function checkProblems(call: string, problems: unknown): void {
   checkList(
     call,
@@ -52,6 +67,7 @@ export function checkProblems(call: string, problems: unknown): void {
     "quantities",
     "expression",
   );
+  for (const problem of problems as Problem[]) checkOffsets(`${call}: problem ${problem.id}`, problem);
 }
 
 /** A problem that was read by `reading`, for a model that reads typed text by the rules `own`. */
