@@ -7,6 +7,9 @@ import { readResults } from "../lib/study/results.ts";
 import { startBackend } from "../lib/tensor/backend.ts";
 import { openCheckpoint } from "../lib/store/checkpoint.ts";
 import { runName } from "../lib/config/identity.ts";
+import { readSettings } from "../lib/config/settings.ts";
+import { inspectPlan } from "../lib/study/running/run_plan.ts";
+import { ignoreUnless } from "../lib/support/testdata/needs.ts";
 import { SHIPPED_MODELS } from "./cli/paths.ts";
 import { Caller } from "./testdata/caller.ts";
 
@@ -44,6 +47,14 @@ Deno.test("a plan takes copies of the reference records as finished runs", async
   assert.deepEqual([runs.length, left.sort()], [12, ["plain, seed 6", "scr, seed 6"]]);
   const { source } = await caller.json(["solve", "仓库里有大米480袋，运走了25%，还剩多少袋？"]);
   assert.equal(source.answer, 360, "solve passes over runs that have no checkpoint");
+});
+
+Deno.test("each reference run is found from its own config.json", {
+  ignore: ignoreUnless(Deno.env.get("SCR_DATA"), "datasets"),
+}, async () => {
+  const plan = await Array.fromAsync(results, ({ folder }) => readSettings(join(folder, "config.json")));
+  const { runs } = await inspectPlan(plan, { out: REFERENCE });
+  assert.deepEqual(runs.map(({ name }) => name), results.map(({ record }) => record.name));
 });
 
 Deno.test("the reference runs come from the method's present revision", () => {

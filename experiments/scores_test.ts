@@ -21,7 +21,9 @@ Deno.test("overlap is counted in train, eval and compare, from fingerprints alon
       problemFile(6, "", 900).slice(1),
   );
   const trained = await caller.run(
-    words("train --preset smoke --dataset train.csv --validation valid.csv --test test.csv --out run"),
+    words(
+      "train --preset smoke --dataset train.csv --validation valid.csv --test test.csv --set dropOverlap=false --out run",
+    ),
   );
   assert.match(trained.stderr, /trained on 4 of the 10 test problems/);
   assert.match(trained.stdout, /test, not trained on +6 /);

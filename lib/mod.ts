@@ -34,13 +34,14 @@ export { parseExpression } from "./expression/parse.ts";
 export type { Expression, Operation, Operator } from "./expression/tree.ts";
 
 export { audit } from "./data/audit.ts";
-export { DATASET_NAMES, loadDataset, loadProblems } from "./data/datasets.ts";
+export { compareRuns, loadDataset, loadProblems, startBackend } from "./checked.ts";
+export { DATASET_NAMES } from "./data/datasets.ts";
 export type { Dataset, Language, Problem, Quantity, Statement } from "./data/problem.ts";
 export { readStatement } from "./data/statement.ts";
 
 /** The kit's own TensorFlow.js, for an idea's tensors. */
 export * as tf from "@tensorflow/tfjs";
-export { type Backend, type Card, startBackend } from "./tensor/backend.ts";
+export type { Backend, Card } from "./tensor/backend.ts";
 
 export { type ArmName, ARMS } from "./config/arms.ts";
 export type { Config, PresetName } from "./config/config.ts";
@@ -84,7 +85,7 @@ export {
   type SweepOptions,
   withSeeds,
 } from "./study/mod.ts";
-export { compareRuns, type Comparison } from "./study/comparison/compare.ts";
+export type { Comparison } from "./study/comparison/compare.ts";
 export type { CompareOptions } from "./study/comparison/sides.ts";
 
 export { buildReport, exportReport, type Figure, type Report, type Table } from "./report/mod.ts";

@@ -71,3 +71,43 @@ Deno.test("the natural slips work, or name what was meant", async () => {
   assert.equal(kit.evaluateExpression("2*(3+4)"), 14);
   assert.throws(() => kit.planSweep(SMOKE, "aplha"), /Did you mean "?alpha/);
 });
+
+Deno.test("every public function refuses an option that it lacks, and suggests the one that was meant", async () => {
+  using dir = scratch();
+  const run = await kit.train(SMOKE, { out: dir.at("run") }), text = "Mia has 3 pens and buys 4.";
+  using solver = await kit.loadSolver(run);
+  const grid = { dropout: [0.1] }, { show } = kit;
+  const slips = [
+    ["seeds", (o) => show.sweep(SMOKE, grid, o)],
+    ["results", (o) => show.plan([SMOKE], o)],
+    ["results", (o) => show.training(SMOKE, o)],
+    ["layout", (o) => show.figure({ data: [], ...o })],
+    ["top", (o) => show.solution(solver, text, o)],
+    ["top", (o) => solver.solve(text, o)],
+    ["top", (o) => solver.solveAll([text], o)],
+    ["seeds", (o) => kit.runSweep(SMOKE, grid, o)],
+    ["jobs", (o) => kit.runPlan([SMOKE], o)],
+    ["jobs", (o) => kit.inspectPlan([SMOKE], o)],
+    ["idea", (o) => kit.train(SMOKE, o)],
+    ["plots", (o) => kit.exportReport(run, o)],
+    ["network", (o) => kit.exportModel(run, dir.at("model"), o)],
+    ["network", (o) => kit.compareRuns(run, run, o)],
+    ["answerCheck", (o) => kit.loadSolver(run, o)],
+    ["columns", (o) => kit.loadProblems("bundled", o)],
+    ["equation", (columns) => kit.loadProblems("bundled", { columns })],
+    ["equation", (columns) => kit.loadDataset({ dataset: "bundled", columns })],
+    ["fold", (o) => kit.loadDataset({ dataset: "bundled", ...o })],
+    ["onStatus", (o) => kit.loadDataset({ dataset: "bundled" }, o)],
+    ["onStatus", (o) => kit.inspectEncoder("none", text, o)],
+    ["onStatus", (o) => kit.probeRun(run, o)],
+    ["onWarning", (o) => kit.readResults(run, o)],
+    ["onWarning", (o) => kit.readSweeps(run, o)],
+    ["threads", (o) => kit.startBackend(o)],
+  ];
+  for (const [meant, call] of slips) {
+    const message = new RegExp(`Did you mean "${meant}"`);
+    await assert.rejects(call({ [meant.slice(0, -1)]: 1 }), { name: "InputError", message }, String(call));
+  }
+  await assert.rejects(kit.runSweep(SMOKE, grid, { seeds: 3 }), /seeds of runSweep takes a list/);
+  await assert.rejects(show.plan([SMOKE], { ideas: [{ name: "x", loss() {} }] }), /uses any of the ideas/);
+});

@@ -1,11 +1,11 @@
 /** Which problems `eval` scores. */
-import { DATASET_NAMES, isMixture, loadRecords } from "../../lib/data/datasets.ts";
+import { DATASET_NAMES, hasSplitColumn, isMixture, loadRecords } from "../../lib/data/datasets.ts";
 import type { Dataset, Problem } from "../../lib/data/problem.ts";
 import { InputError } from "../../lib/support/errors.ts";
-import { loadAsStored } from "../../lib/data/stored.ts";
 import { didYouMean } from "../../lib/support/suggest.ts";
 import type { Config } from "../../lib/config/config.ts";
-import { loadSplits } from "../../lib/config/splits.ts";
+import { loadAsStarted, loadSplits } from "../../lib/config/splits.ts";
+import { contentOf } from "../../lib/data/splits.ts";
 import { asReadBy } from "../../lib/data/statement.ts";
 import { note, REPORT, warn } from "./output.ts";
 
@@ -61,13 +61,25 @@ async function isTrainingFile(
     [file, config.dataset].map((name) => Deno.realPath(name).catch(() => name)),
   );
   if (path === own) return true;
-  const data = await loadAsStored(
+  const data = await loadAsStarted(
     { ...config, dataset: file, columns },
     QUIET,
     (found) => found === fingerprint,
   )
     .catch(() => null);
-  return data !== null && data.fingerprint === fingerprint;
+  return data !== null && contentOf(data.fingerprint) === contentOf(fingerprint ?? "");
+}
+
+/** Whether the file is one of a mixture's, with rows that were not the run's test problems. */
+async function isPartlyHeldOut(file: string, config: Config): Promise<boolean> {
+  const path = await Deno.realPath(file).catch(() => null);
+  const isAmong = async (names: readonly (string | null)[]): Promise<boolean> =>
+    path !== null &&
+    (await Promise.all(names.map((name) => name && Deno.realPath(name).catch(() => "")))).includes(path);
+  const isMember = await isAmong([config.dataset, ...config.extraDatasets]);
+  if (!isMember && !await isAmong([config.test])) return false;
+  return isMember && !config.test ||
+    hasSplitColumn((await loadRecords(file, { columns: config.columns })).problems);
 }
 
 export async function select(choice: Choice, trained: TrainingData): Promise<Selection> {
@@ -82,13 +94,14 @@ export async function select(choice: Choice, trained: TrainingData): Promise<Sel
     ? await isTrainingFile(dataset, ownColumns, trained)
     : dataset === config.dataset;
   const isStored = (found: string): boolean => isOwn && found === trained.fingerprint;
-  const columns = isOwn ? ownColumns : choice.columns;
-  const fold = choice.fold ?? (isOwn ? config.fold : null);
-  const split = choice.split ?? (isFile && !isOwn && fold === null ? "all" : "test");
+  const isPart = isFile && !isOwn && await isPartlyHeldOut(dataset, config);
+  const columns = isOwn || isPart ? ownColumns : choice.columns;
+  const fold = choice.fold ?? (isOwn || isPart ? config.fold : null);
+  const split = choice.split ?? (isFile && !isOwn && !isPart && fold === null ? "all" : "test");
 
   if (isOwn && (split === "all" || split === "train" || fold !== config.fold)) {
     warn("The run trained on problems that are scored here, so the scores are higher than on new problems.");
-  } else if (isOwn && isFile && choice.dataset && !choice.split) {
+  } else if ((isOwn || isPart) && isFile && choice.dataset && !choice.split) {
     note(`The run trained on this file, so only its test split is scored. --split all scores every record.`);
   }
   if (split === "all") {
@@ -112,9 +125,16 @@ export async function select(choice: Choice, trained: TrainingData): Promise<Sel
       ? "ape210k-valid"
       : dataset;
     const own = isOwn && { holdOutValidation: config.holdOutValidation, dropOverlap: config.dropOverlap };
-    data = await loadAsStored({ dataset: source, fold, columns, ...own }, REPORT, isStored);
+    data = await loadAsStarted(
+      { dataset: source, fold, columns, dropOverlap: false, ...own },
+      REPORT,
+      isStored,
+    );
   }
-  if (isOwn && fold === config.fold && trained.fingerprint && data.fingerprint !== trained.fingerprint) {
+  if (
+    isOwn && fold === config.fold && trained.fingerprint &&
+    contentOf(data.fingerprint) !== contentOf(trained.fingerprint)
+  ) {
     warn(`${dataset} has changed since the run, so this split may hold problems that the run trained on.`);
   }
   return { dataset, fold, split, ...splitOf(data, split) };

@@ -1,8 +1,6 @@
 /** From `train`'s flags, which the study commands share, to `Settings`. */
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { resolve } from "node:path";
-import { exists } from "../../lib/support/files.ts";
-import { DECODER_NAMES, SCRATCH_ENCODERS } from "../../lib/model/kinds.ts";
+import { DECODER_NAMES } from "../../lib/model/kinds.ts";
 import { ARMS } from "../../lib/config/arms.ts";
 import type { Config } from "../../lib/config/config.ts";
 import type { Settings } from "../../lib/config/settings.ts";
@@ -53,6 +51,7 @@ const FLAGS: readonly [flag: string, help: string, parse?: (text: string) => num
 const IMPLIED: Readonly<Record<string, readonly (keyof Config)[]>> = {
   arm: ["variant", "alpha", "pruningRate"],
   dataset: ["extraDatasets"],
+  encoder: ["encoderWeights"],
   initFrom: ["initWeights"],
   ideaFile: ["idea", "ideaSource"],
 };
@@ -105,16 +104,6 @@ export function withSettingFlags(command: Command): Command {
   return withColumnFlags(command.addOption(threadsFlag()));
 }
 
-/** The value of a setting that may name a file, with the file named in full, so that a run finds it from any folder. */
-export async function withFullPath(setting: string, value: unknown): Promise<unknown> {
-  if (Array.isArray(value)) return await Promise.all(value.map((one) => withFullPath(setting, one)));
-  const { DATASET_NAMES } = await import("../../lib/data/datasets.ts");
-  const isData = ["dataset", "extraDatasets", "validation", "test"].includes(setting);
-  if (!isData && !["encoder", "initFrom", "ideaFile"].includes(setting)) return value;
-  const names: readonly string[] = isData ? DATASET_NAMES : setting === "encoder" ? SCRATCH_ENCODERS : [];
-  return typeof value === "string" && !names.includes(value) && await exists(value) ? resolve(value) : value;
-}
-
 /** The settings that the user gave, with what a parent run or an idea's file adds to them. */
 export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
   const { readSettings } = await import("../../lib/config/settings.ts");
@@ -134,12 +123,14 @@ export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
   for (const [name, implied] of Object.entries(IMPLIED)) {
     if (name in given) implied.forEach((other) => delete stored[other]);
   }
+  // False was the first release's default, which its runs spell out. It says nothing of other data.
+  const hasOtherData = ["dataset", "extraDatasets", "validation", "test"].some((name) => name in given);
+  if (hasOtherData && "variant" in stored && "dropOverlap" in stored && !("encoderWeights" in stored)) {
+    stored.dropOverlap ||= null;
+  }
   const settings: Settings = { ...stored, ...given };
 
   const columns = columnsFrom(flags);
   if (Object.keys(columns).length > 0) settings.columns = { ...settings.columns, ...columns };
-  const entries = Object.entries(settings).map(async (
-    [name, value],
-  ) => [name, await withFullPath(name, value)]);
-  return await withFiles(Object.fromEntries(await Promise.all(entries)));
+  return await withFiles(settings);
 }

@@ -32,6 +32,9 @@ Deno.test("in a real kernel", { ignore }, async (t) => {
   const results = JSON.stringify(folder.path());
   const training =
     `var run = await kit.show.training({ preset: "smoke", limit: 320, epochs: 12 }, { results: ${results} });`;
+  const tryIdea =
+    `var tried = await kit.runPlan([{ preset: "smoke", epochs: 1, limit: 16, idea: "mine" }], { out: ${results}, ideas: [mine] });
+    console.log(tried[0].name, (await kit.readRun(tried[0])).history[0].logged.figure);`;
   const values = [...Array(60).keys()];
   const seen = await drive({
     start: { cells: ['import * as kit from "../lib/mod.ts"; const kept = 41;'] },
@@ -55,6 +58,14 @@ Deno.test("in a real kernel", { ignore }, async (t) => {
       cells: [
         `var bare = (await kit.loadDataset({ dataset: "bundled" })).test.slice(0, 3).map((p) => ({ ...p, expression: null, answer: null }));
         console.log(JSON.stringify((await solver.evaluate(bare)).scores.source));`,
+      ],
+    },
+    ideas: {
+      cells: [
+        "const scale = 1; var shift = 0; function figure() { return scale + shift; }",
+        `const mine = { name: "mine", beforeStep: ({ log }) => log("figure", kit.tf.scalar(figure())) };`,
+        ...["", "const scale = 2;", "var shift = 1;", "function figure() { return 7; }", "const scale = 9;"]
+          .flatMap((change) => [change || "0", tryIdea]),
       ],
     },
     sweep: {
@@ -92,6 +103,11 @@ Deno.test("in a real kernel", { ignore }, async (t) => {
   });
   await t.step("problems with no answers have no score", () => {
     assert.deepEqual(Object.values(JSON.parse(textOf(seen.unanswered[0]))), [null, null, null, null]);
+  });
+  await t.step("a cell's idea is another run when what it uses has changed, and only then", () => {
+    const tried = seen.ideas.slice(2).filter((_, i) => i % 2).map((cell) => textOf(cell).trim().split(" "));
+    assert.deepEqual(tried.map(([, figure]) => figure), ["1", "2", "3", "7", "7"]);
+    assert.equal(new Set(tried.map(([name]) => name)).size, 4);
   });
   await t.step("a sweep links to its CSV", () => {
     assert.match(JSON.stringify(seen.sweep[0].outputs), /<a href=\\"[^"]*sweep\.csv/);

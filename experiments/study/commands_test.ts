@@ -88,3 +88,14 @@ Deno.test("--seeds is a count or a list, and mistakes are refused before anythin
   await caller.refused(["export"], /no finished run in results/);
   assert.deepEqual(readdirSync(caller.folder), []);
 });
+
+Deno.test("a sweep does not report a warm start's one model as several", async () => {
+  using caller = new Caller();
+  await caller.json("train --preset smoke --epochs 1 --hidden-size 32 --out parent".split(" "));
+  for (const sizes of ["16,32", "16"]) {
+    await caller.refused(
+      ["sweep", "--init-from", "parent", "--grid", `hiddenSize=${sizes}`],
+      /keeps its model/,
+    );
+  }
+});

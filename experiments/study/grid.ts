@@ -1,8 +1,8 @@
 /** What the `sweep` command does with its grid. */
+import type { Grid } from "../../lib/study/grid.ts";
 import { layOutSweep } from "../../lib/study/running/run_sweep.ts";
 import { InputError } from "../../lib/support/errors.ts";
 import { note } from "../cli/output.ts";
-import { withFullPath } from "../cli/settings.ts";
 import { carryOutPlan, named, settingsAndSeeds } from "./carry_out.ts";
 import type { PlanFlags } from "./flags.ts";
 
@@ -20,9 +20,7 @@ export async function carryOutGrid(
     throw new InputError("Give the seeds once, with --seeds, and at least one other setting with --grid.");
   }
   const { settings, seeds } = await settingsAndSeeds(flags);
-  const axes = Object.entries(values)
-    .map(async ([name, own]) => [name, await withFullPath(name === "idea" ? "ideaFile" : name, own)]);
-  const { plan, sweep } = await layOutSweep(settings, Object.fromEntries(await Promise.all(axes)), {
+  const { plan, sweep } = await layOutSweep(settings, values as Grid, {
     seeds: seed as number[] ?? seeds,
     out: flags.out,
     onStatus: note,

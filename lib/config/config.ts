@@ -32,8 +32,8 @@ export interface Config {
   fold: number | null;
   /** False trains on the validation problems too, as the paper does, and reports no validation score. */
   holdOutValidation: boolean;
-  /** Leave out the training problems that are also among the validation or test problems. */
-  dropOverlap: boolean;
+  /** Leave validation and test problems out of training. Null does, but for one dataset with splits of its own. */
+  dropOverlap: boolean | null;
   /** A file's columns, where their names are not among the common ones. */
   columns: { id?: string; text?: string; equation?: string; answer?: string };
   /** Train on a seeded sample of this many problems. */
@@ -53,6 +53,8 @@ export interface Config {
   initWeights: string | null;
   /** `recurrent`, `graph`, or the hub name or folder of a BERT, DistilBERT, RoBERTa or XLM-R. */
   encoder: string;
+  /** What stands for a pretrained encoder's files: its commit on the hub, or else their hash. `train` fills it in. */
+  encoderWeights: string | null;
   /** Keep only this many of a pretrained encoder's layers, from the first. Null keeps all. */
   encoderLayers: number | null;
   /** Freeze a pretrained encoder's matrices, and train low-rank adapters (LoRA) of this rank. Null trains them all. */
@@ -101,7 +103,7 @@ export interface Config {
   threshold: "global" | "per-matrix";
   /** The name of the user's own change to the method, if the run has one. */
   idea: string | null;
-  /** The module whose default export is the idea, and a hash of its source. `train` fills in the name and the hash. */
+  /** The idea's module, if it has one, and a hash of its code. `train` fills in the name and the hash. */
   ideaFile: string | null;
   ideaSource: string | null;
 
@@ -146,7 +148,7 @@ export const configSchema = z.strictObject({
   test: textOrNull,
   fold: z.int().min(0).max(4).nullable(),
   holdOutValidation: z.boolean(),
-  dropOverlap: z.boolean(),
+  dropOverlap: z.boolean().nullable(),
   columns: z.strictObject({ id: column, text: column, equation: column, answer: column }),
   limit: z.int().min(1).nullable(),
   evalLimit: z.int().min(1).nullable(),
@@ -156,6 +158,7 @@ export const configSchema = z.strictObject({
   initFrom: textOrNull,
   initWeights: textOrNull,
   encoder: z.string().min(1),
+  encoderWeights: textOrNull,
   encoderLayers: count(128).nullable(),
   adapterRank: count(1024).nullable(),
   quantityEmbedding: z.enum(["rank", "position", "none"]),

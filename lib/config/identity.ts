@@ -1,6 +1,8 @@
 /** A run's name: a hash of all that decides its result. */
 import { createHash } from "node:crypto";
+import { fileName } from "../support/paths.ts";
 import type { Config } from "./config.ts";
+import { hasEncoderFolder } from "./places.ts";
 
 /** Rises whenever a fix changes results, so that old runs are not taken for new ones. */
 export const METHOD_REVISION = 1;
@@ -44,6 +46,7 @@ export const LATER_SETTINGS: Partial<Config> = {
   adapterRank: null,
   quantityForms: false,
   answerCheck: false,
+  encoderWeights: null,
 };
 
 /** These say where files are. A hash of what the files hold stands for them in a name. */
@@ -52,9 +55,10 @@ const PLACES: readonly (keyof Config)[] = ["extraDatasets", "validation", "test"
 /** The settings that decide the result, as names and values. */
 export function decisiveSettings(config: Config): [string, unknown][] {
   const later = (Object.keys(LATER_SETTINGS) as (keyof Config)[])
-    .filter((key) => !PLACES.includes(key))
+    .filter((key) => !PLACES.includes(key) && config[key] !== null)
     .filter((key) => JSON.stringify(config[key]) !== JSON.stringify(LATER_SETTINGS[key]));
-  return [...FIRST_SETTINGS, ...later].map((key) => [key, config[key]]);
+  const named = hasEncoderFolder(config) ? { ...config, encoder: fileName(config.encoder) } : config;
+  return [...FIRST_SETTINGS, ...later].map((key) => [key, named[key]]);
 }
 
 /** Such as `cpu-3f9a1c0b7d2e`, for `config` on the dataset with this fingerprint. */

@@ -1,4 +1,5 @@
 /** From the few settings that a user gives to a complete, checked config. */
+import { dirname } from "node:path";
 import type { z } from "zod";
 import { isFromScratch } from "../model/kinds.ts";
 import { checkObject } from "../support/arguments.ts";
@@ -7,6 +8,8 @@ import { didYouMean } from "../support/suggest.ts";
 import { type ArmName, ARMS } from "./arms.ts";
 import { checkCombination } from "./combinations.ts";
 import { type Config, configSchema, PRESET_NAMES, type PresetName } from "./config.ts";
+import { LATER_SETTINGS } from "./identity.ts";
+import { fromStored } from "./places.ts";
 import { datasetSettings, PRESETS } from "./presets.ts";
 
 /** Any part of a config. `arm` stands for its three settings, and those given beside it win. */
@@ -121,5 +124,8 @@ export async function readSettings(path: string): Promise<Settings> {
       }, and this kit reads ${CONFIG_VERSION}. Update the kit.`,
     );
   }
-  return settings;
+  if (!("version" in json)) return settings;
+  // A run's config from before dropOverlap existed is of a run that left nothing out.
+  const isWhole = Object.keys(PRESETS.cpu).every((key) => key in settings || key in LATER_SETTINGS);
+  return fromStored({ ...isWhole && { dropOverlap: false }, ...settings }, dirname(path));
 }

@@ -1,4 +1,6 @@
+import { DATASET_NAMES, type DatasetChoice, isMixture, loadDataset } from "../data/datasets.ts";
 import type { Callbacks, Dataset, Problem } from "../data/problem.ts";
+import { contentOf } from "../data/splits.ts";
 import { type IsStored, loadAsStored } from "../data/stored.ts";
 import { Random } from "../support/random.ts";
 import type { Config } from "./config.ts";
@@ -10,16 +12,43 @@ function sample(problems: readonly Problem[], limit: number | null): readonly Pr
   return problems.filter((problem) => chosen.has(problem));
 }
 
+/** The dataset as a stored run had it, if `isStored` knows one, and otherwise by today's rules. */
+export async function loadAsStarted(
+  choice: DatasetChoice,
+  callbacks: Callbacks,
+  isStored?: IsStored,
+): Promise<Dataset> {
+  if (!isStored) return await loadDataset(choice, callbacks);
+  const hasContent = async (found: string): Promise<boolean> =>
+    await isStored(found) || isStored(contentOf(found));
+  const dataset = await loadAsStored(choice, callbacks, hasContent);
+  if (await isStored(dataset.fingerprint)) return dataset;
+  const fingerprint = contentOf(dataset.fingerprint);
+  if (await isStored(fingerprint)) return { ...dataset, fingerprint };
+
+  // Published datasets are read as they always were, but the first release let them overlap one another.
+  const sources = [choice.dataset, ...choice.extraDatasets ?? [], choice.validation, choice.test];
+  const areNamed = sources.every((name) => !name || DATASET_NAMES.includes(name));
+  if (!areNamed || !isMixture(choice) && !choice.dropOverlap) return dataset;
+  const earlier = await loadDataset({ ...choice, readingVersion: 2 });
+  if (!await isStored(earlier.fingerprint)) return dataset;
+  callbacks.onWarning?.(
+    `The run was started when fewer problems of ${earlier.name} were left out for overlap, and keeps its splits. ` +
+      `For today's, train into another folder.`,
+  );
+  return earlier;
+}
+
 /**
  * The problems that a run trains on and is scored on. The fingerprint stays the whole dataset's.
- * With `isStored`, a run that was started under earlier reading rules gets the problems that it had.
+ * With `isStored`, a run that was started under earlier rules gets the problems that it had.
  */
 export async function loadSplits(
   config: Config,
   callbacks: Callbacks = {},
   isStored?: IsStored,
 ): Promise<Dataset> {
-  const dataset = await loadAsStored(config, callbacks, isStored);
+  const dataset = await loadAsStarted(config, callbacks, isStored);
   const scored = (problems: readonly Problem[]): readonly Problem[] => sample(problems, config.evalLimit);
   return {
     ...dataset,

@@ -1,5 +1,6 @@
 /** From results to a report, and from a folder of runs to its files. */
 import { pathOf, type RunPath } from "../store/run_path.ts";
+import { comparable } from "../study/comparable.ts";
 import { DEFAULT_OUT, type Notices, readResults, type Result } from "../study/results.ts";
 import { studiesOf } from "../study/studies.ts";
 import { sweepCsv } from "../study/sweep_csv.ts";
@@ -56,7 +57,7 @@ export async function buildReport(
 ): Promise<Report> {
   checkList("buildReport", results, "results, such as what readResults gives", "record", "predictions");
   checkList("buildReport", sweeps, "sweeps after the results, such as what readSweeps gives", "points");
-  return (await import("./assemble.ts")).assemble(results, sweeps);
+  return (await import("./assemble.ts")).assemble(comparable(results), sweeps);
 }
 
 function linesOf<Row>(
@@ -111,7 +112,7 @@ export async function exportReport(
   const { casesOf } = await import("./tables/cases.ts");
   const files = {
     ...Object.fromEntries(OWN_CSV.map((own) => [`${own}.csv`, scores((name) => name === own)])),
-    "table6.csv": toCsv(studiesOf(results).flatMap(casesOf), CASE_COLUMNS),
+    "table6.csv": toCsv(studiesOf(comparable(results)).flatMap(casesOf), CASE_COLUMNS),
     ...Object.fromEntries(sweeps.map((sweep) => [csvOf(sweep), sweepCsv(results, sweep)])),
     "probes.csv": scores((name) => ![...OWN_CSV, "sweep"].includes(name)),
     "comparisons.csv": toCsv(linesOf(report.tables, (block) => block.comparisons), COMPARISON_COLUMNS),

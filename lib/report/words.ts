@@ -76,13 +76,20 @@ export const studyTitle = (study: Study): string => `${presetTitle(study)} on ${
 export function studyNote({ base, changes, dataset, results }: Study): string {
   const { data } = (results.find(({ record }) => record.config.fold === base.fold) ?? results[0]).record;
   const layers = base.encoderLayers === null ? "" : `, its first ${base.encoderLayers} layers`;
+  const adapters = base.adapterRank === null
+    ? ""
+    : `, frozen, with adapters (LoRA) of rank ${base.adapterRank}`;
+  const ours = [
+    ...base.quantityForms ? ["the quantities' forms"] : [],
+    ...base.answerCheck ? ["the answer check"] : [],
+  ];
   const encoder = isFromScratch(base.encoder)
     ? `${capitalised(base.encoder)} encoder, ${base.hiddenSize} wide`
-    : `Encoder ${shown(base.encoder)}${layers}`;
+    : `Encoder ${shown(base.encoder)}${layers}${adapters}`;
   const model = `${encoder}${base.decoder === "tree" ? "" : `; ${base.decoder} decoder`}`;
   const what = `${model}; ${base.epochs} epoch${base.epochs === 1 ? "" : "s"} on ${
     count(data.trained)
-  } problems.`;
+  } problems.${ours.length > 0 ? ` Our additions to the method: ${ours.join(" and ")}.` : ""}`;
   const isPapers = base.preset === "paper" && ["math23k", "ape210k"].includes(dataset) &&
     changes.every((change) => change === "holdOutValidation false");
   if (isPapers) return `${what} These are the paper's model and settings.`;

@@ -13,7 +13,7 @@ import { hiddenStates } from "../model/encoders/transformer.ts";
 import { InputError } from "../support/errors.ts";
 import { startBackend } from "../tensor/backend.ts";
 import { Networks } from "../method/networks.ts";
-import { wrongArgument } from "../support/arguments.ts";
+import { CALLBACK_OPTIONS, checkOptions, wrongArgument } from "../support/arguments.ts";
 
 export interface EncoderInspection {
   architecture: Architecture;
@@ -41,6 +41,7 @@ export async function inspectEncoder(
   if (typeof nameOrFolder !== "string") {
     throw wrongArgument("inspectEncoder", "an encoder's name or folder, and then a text", nameOrFolder);
   }
+  checkOptions("inspectEncoder", callbacks, CALLBACK_OPTIONS);
   const statement = readStatement(text);
   const { architecture, tokenizer, weights } = await loadPretrained(nameOrFolder, callbacks);
   const model: Model = {

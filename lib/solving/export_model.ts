@@ -1,6 +1,7 @@
 /** One network of a run, by itself. */
 import { join } from "node:path";
 import { ARMS } from "../config/arms.ts";
+import { withoutPaths } from "../config/places.ts";
 import type { Callbacks } from "../data/problem.ts";
 import { merged, unmerged } from "../method/alone.ts";
 import { type NetworkName, Networks } from "../method/networks.ts";
@@ -10,9 +11,9 @@ import { identify, saveCheckpoint } from "../store/checkpoint.ts";
 import { CHECKPOINT } from "../store/folder.ts";
 import { openModel } from "../store/locate.ts";
 import type { RunPath } from "../store/run_path.ts";
-import { wrongArgument } from "../support/arguments.ts";
+import { CALLBACK_OPTIONS, checkOptions, wrongArgument } from "../support/arguments.ts";
 import { InputError } from "../support/errors.ts";
-import { exists, statOrNull } from "../support/files.ts";
+import { exists, isDraft, statOrNull } from "../support/files.ts";
 import { put } from "../tensor/tensors.ts";
 import { trainedOn } from "./overlap.ts";
 
@@ -26,7 +27,10 @@ export interface ExportModelOptions extends Callbacks {
 /** Only an earlier export of the same network may be replaced. */
 async function checkFree(out: string, name: string): Promise<void> {
   const found = await statOrNull(out);
-  if (!found || found.isDirectory && (await Array.fromAsync(Deno.readDir(out))).length === 0) return;
+  if (!found) return;
+  if (found.isDirectory && (await Array.fromAsync(Deno.readDir(out))).every(({ name }) => isDraft(name))) {
+    return;
+  }
   const path = join(out, CHECKPOINT);
   if (await exists(path) && (await identify(path)).name === name) return;
   throw new InputError(`${out} already holds something else. Export into a new folder.`);
@@ -46,6 +50,7 @@ export async function exportModel(
   options: ExportModelOptions = {},
 ): Promise<string[]> {
   if (typeof out !== "string") throw wrongArgument("exportModel", "a run and then a folder's path", out);
+  checkOptions("exportModel", options, { network: "text", float16: "true or false", ...CALLBACK_OPTIONS });
   using trained = await openModel(run, options);
   const { networks, progress, tokenizer, languages, reading, answerCounts } = trained;
   const { network = networks.names.at(-1)! } = options;
@@ -56,13 +61,15 @@ export async function exportModel(
   await checkFree(out, name);
 
   const dtype = options.float16 ? "F16" : "F32";
-  const { model, weight } = unmerged(networks, network);
+  // An export holds no path, so it could not find an encoder's folder again.
+  const isOnHub = "revision" in networks.model.encoder;
+  const { model, weight } = (isOnHub ? unmerged : merged)(networks, network);
   using alone = new Networks({ ...model, ideaWeights: undefined }, "single");
   for (const [name, { frozen }] of Object.entries(alone.layout)) {
     if (!frozen) put(alone.weights.source, name, weight(name));
   }
   const adapterRank = baseOf(model) ? trained.config.adapterRank : null;
-  const config = { ...trained.config, ...ARMS.plain, adapterRank };
+  const config = { ...withoutPaths(trained.config), ...ARMS.plain, adapterRank };
   const fingerprints = await trainedOn(trained);
   const exported = {
     name,

@@ -1,6 +1,6 @@
 /** Whether a model can be asked a question at all. A refusal is better than a confident guess. */
 import type { Language, Statement } from "../data/problem.ts";
-import { languageOf, readStatement } from "../data/statement.ts";
+import { checkOffsets, languageOf, readStatement } from "../data/statement.ts";
 import { tokenCapacity } from "../model/model.ts";
 import { QUANTITY } from "../model/tokenizer.ts";
 import { checkObject } from "../support/arguments.ts";
@@ -20,6 +20,7 @@ export function checkProblem(
   const { languages, tokenizer, networks, reading } = trained;
   if (typeof problem !== "string") {
     checkObject("The solver", problem, "a problem's text", "text", "quantities");
+    checkOffsets("The problem", problem);
   }
   const statement = typeof problem === "string"
     ? readStatement(problem, reading.typed)

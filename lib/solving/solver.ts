@@ -6,7 +6,7 @@ import { evaluateExpression } from "../expression/evaluate.ts";
 import { printExpression } from "../expression/print.ts";
 import { InputError } from "../support/errors.ts";
 import { checkProblems } from "../data/statement.ts";
-import { checkList } from "../support/arguments.ts";
+import { CALLBACK_OPTIONS, checkList, checkOptions } from "../support/arguments.ts";
 import { checkProblem } from "./problem_check.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
 import type { Config } from "../config/config.ts";
@@ -82,8 +82,10 @@ function solverOf(trained: TrainedModel, { onWarning }: Callbacks): Solver {
 
   async function solveAll(
     problems: readonly (string | Statement)[],
-    { top = 1 }: SolveOptions = {},
+    options: SolveOptions = {},
   ): Promise<Solution[]> {
+    checkOptions("solve", options, { top: "a number" });
+    const { top = 1 } = options;
     if (!Number.isInteger(top) || top < 1 || top > 100) {
       throw new InputError(`top must be a whole number from 1 to 100, not ${top}.`);
     }
@@ -163,6 +165,7 @@ export interface SolverOptions extends Callbacks {
  * ```
  */
 export async function loadSolver(run: RunPath, options: SolverOptions = {}): Promise<Solver> {
+  checkOptions("loadSolver", options, { answerCheck: "true or false", ...CALLBACK_OPTIONS });
   using unlessLoaded = new DisposableStack();
   const stored = unlessLoaded.use(await openModel(run, options));
   const trained = await withAnswerCheck(stored, options.answerCheck ?? stored.config.answerCheck);

@@ -1,4 +1,5 @@
 /** One file with all that solving needs and, until the run ends, all that resuming needs. See docs/runs.md. */
+import { dirname } from "node:path";
 import type { AnswerCounts } from "../data/answer_kinds.ts";
 import type { Callbacks, Language } from "../data/problem.ts";
 import { encoderOf, type Model } from "../model/model.ts";
@@ -8,6 +9,7 @@ import { checked, type CheckedFile, writeChecked } from "../tensor/files/checked
 import { openSafetensors, type SafetensorsFile, type TensorSource } from "../tensor/files/safetensors.ts";
 import type { Config } from "../config/config.ts";
 import { LATER_SETTINGS } from "../config/identity.ts";
+import { fromStored, toStored } from "../config/places.ts";
 import type { Learner } from "../method/learner.ts";
 import { Networks } from "../method/networks.ts";
 import { checksumOfText } from "./checksums.ts";
@@ -79,7 +81,8 @@ export function saveCheckpoint(
   const { tokenizer, networks, fingerprints, ...rest } = trained;
   const steps = learner ? networks.owners.map((owner) => learner.optimizers[owner].steps) : [];
   const thresholds = { present: networks.mask.thresholds, best: best?.mask.thresholds };
-  const description: Description = { ...rest, model: networks.model, progress, steps, thresholds };
+  const config = toStored(trained.config, dirname(path));
+  const description: Description = { ...rest, config, model: networks.model, progress, steps, thresholds };
   return writeChecked(path, [
     textSource("description", JSON.stringify(description)),
     textSource("tokenizer", tokenizer.save()),
@@ -110,19 +113,20 @@ async function describe(file: SafetensorsFile, path: string): Promise<[Descripti
   const stored: Description = JSON.parse(await readText(contents, "description"));
   const later = {
     model: { ...LATER_MODEL, ...stored.model },
-    config: { ...LATER_SETTINGS, ...stored.config },
+    config: fromStored({ ...LATER_SETTINGS, ...stored.config }, dirname(path)),
   };
   return [{ ...stored, ...later }, contents];
 }
 
-/** Which run a checkpoint is of, with a hash of its weights. It reads no weight, and needs no backend. */
+/** Which run a checkpoint is of, with a hash of its weights and its encoder's commit. It reads no weight, and needs no backend. */
 export async function identify(
   path: string,
-): Promise<Pick<TrainedModel, "name" | "config"> & { weights: string }> {
+): Promise<Pick<TrainedModel, "name" | "config"> & { weights: string; revision?: string }> {
   using file = await openSafetensors(path);
-  const [{ name, config }, { checksums }] = await describe(file, path);
+  const [{ name, config, model }, { checksums }] = await describe(file, path);
   const ofWeights = [...checksums].filter(([tensor]) => /^(source|subnetwork)\//.test(tensor));
-  return { name, config, weights: checksumOfText(JSON.stringify(ofWeights)) };
+  const revision = "revision" in model.encoder ? model.encoder.revision : undefined;
+  return { name, config, weights: checksumOfText(JSON.stringify(ofWeights)), revision };
 }
 
 async function readCheckpoint(

@@ -6,6 +6,8 @@ import { FormatError, InputError, KitError, messageOf } from "../support/errors.
 import { exists, statOrNull, writeAtomically } from "../support/files.ts";
 import { type Config, configSchema } from "../config/config.ts";
 import { decisiveSettings, LATER_SETTINGS } from "../config/identity.ts";
+import { fromStored, toStored } from "../config/places.ts";
+import type { Dataset } from "../data/problem.ts";
 import type { NetworkName } from "../method/networks.ts";
 import { checkSeal, checksumOfFile, sealed } from "./checksums.ts";
 import { readProbes } from "./probes.ts";
@@ -16,8 +18,8 @@ import { pathOf, type RunPath } from "./run_path.ts";
 import { checkVersion } from "./versions.ts";
 
 export const CHECKPOINT = "checkpoint.safetensors";
-const [CONFIG, HISTORY, PREDICTIONS, RECORD] = [
-  "config.json",
+export const CONFIG = "config.json";
+const [HISTORY, PREDICTIONS, RECORD] = [
   "history.json",
   "predictions.csv",
   "record.json",
@@ -47,8 +49,15 @@ function readJson<T>(
   });
 }
 
-const storedConfig = (stored: unknown): Config =>
-  configSchema.parse({ ...LATER_SETTINGS, ...stored as object });
+const storedConfig = (stored: unknown, folder: string): Config =>
+  fromStored(configSchema.parse({ ...LATER_SETTINGS, ...stored as object }), folder);
+
+/** The config of the run that was started in `folder`, or null if none was. */
+export async function readConfig(folder: string): Promise<Config | null> {
+  const path = join(folder, CONFIG);
+  if (!await exists(path)) return null;
+  return await readJson(path, CONFIG_VERSION, ({ version: _, ...rest }) => storedConfig(rest, folder));
+}
 
 /** The record in `folder`, or null if there is none. The other files are not looked at. */
 export async function readRecord(folder: string): Promise<RunRecord | null> {
@@ -56,7 +65,7 @@ export async function readRecord(folder: string): Promise<RunRecord | null> {
   if (!await exists(path)) return null;
   return await readJson(path, RECORD_VERSION, (json, text) => {
     checkSeal(path, text, json);
-    return recordSchema.parse({ ...json, config: storedConfig(json.config) });
+    return recordSchema.parse({ ...json, config: storedConfig(json.config, folder) });
   });
 }
 
@@ -139,12 +148,24 @@ export async function readPredictions(run: RunPath): Promise<Record<string, Pred
   });
 }
 
+/** Whether a finished run's predictions are under the ids that the problems have now. Earlier fingerprints do not tell. */
+export async function hasSameIds(
+  folder: string,
+  { validation, test, extraTests }: Dataset,
+): Promise<boolean> {
+  const predictions = await readPredictions(folder);
+  return Object.entries({ validation, test, ...extraTests }).every(([split, problems]) =>
+    !predictions[split] || problems.every(({ id }, i) => predictions[split][i]?.id === id)
+  );
+}
+
 /** Throws unless `folder` is free for a run of `config`, or already holds one. */
 export async function checkFolder(folder: string, config: Config): Promise<void> {
   const refuse = (reason: string): InputError =>
     new InputError(`${folder} ${reason}. Choose another folder.`);
   if ((await statOrNull(folder))?.isDirectory === false) throw refuse("is a file");
-  if (!await exists(join(folder, CONFIG))) {
+  const stored = await readConfig(folder);
+  if (!stored) {
     for (const name of [CHECKPOINT, HISTORY, PREDICTIONS, RECORD]) {
       if (await exists(join(folder, name))) {
         throw refuse(`holds a ${name} but no ${CONFIG}, and a run would replace it`);
@@ -152,16 +173,10 @@ export async function checkFolder(folder: string, config: Config): Promise<void>
     }
     return;
   }
-  const stored = await readJson(
-    join(folder, CONFIG),
-    CONFIG_VERSION,
-    ({ version: _, ...rest }) => storedConfig(rest),
-  );
-  const differences = [
-    ...new Set([stored, config].flatMap((one) => decisiveSettings(one).map(([key]) => key))),
-  ]
+  const [there, here] = [stored, config].map((one) => new Map(decisiveSettings(one)));
+  const differences = [...new Set([...there.keys(), ...here.keys()])]
+    .filter((key) => there.get(key) !== here.get(key))
     .map((key) => [key, ...[stored, config].map((one) => JSON.stringify(one[key as keyof Config]))])
-    .filter(([, there, here]) => there !== here)
     .map(([key, there, here]) => `${key} is ${there} there and ${here} here`);
   if (differences.length > 0) throw refuse(`holds a run with other settings: ${differences.join("; ")}`);
 }
@@ -169,7 +184,7 @@ export async function checkFolder(folder: string, config: Config): Promise<void>
 export function writeConfig(folder: string, config: Config): Promise<void> {
   return writeAtomically(
     join(folder, CONFIG),
-    `${JSON.stringify({ version: CONFIG_VERSION, ...config }, null, 2)}\n`,
+    `${JSON.stringify({ version: CONFIG_VERSION, ...toStored(config, folder) }, null, 2)}\n`,
   );
 }
 
@@ -192,6 +207,9 @@ export async function writeResults(
     if (await exists(join(folder, name))) files[name] = await checksumOfFile(join(folder, name));
   }
   const record: RunRecord = { ...given, version: RECORD_VERSION, files };
-  await writeAtomically(join(folder, RECORD), sealed(record, 2));
+  await writeAtomically(
+    join(folder, RECORD),
+    sealed({ ...record, config: toStored(record.config, folder) }, 2),
+  );
   return { folder, record, history };
 }

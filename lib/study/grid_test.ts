@@ -92,3 +92,23 @@ Deno.test("Table 6 sets the gold expression beside an equivalent one, and the pr
   assert.deepEqual(rowsOf("table6"), [["test-7", "2+3", "1", "1"]]);
   assert.deepEqual(rowsOf("distractors"), [["scr, sub-network", "60.0", "30.0", "0.0"]]);
 });
+
+Deno.test("runs that differ in adapters, in our additions or in their encoder's weights are named apart", async () => {
+  const bert = { preset: "bert", encoderWeights: "a".repeat(40) };
+  const others = [{}, { adapterRank: 8 }, { quantityForms: false }, { answerCheck: true }, {
+    encoderWeights: "b".repeat(40),
+  }];
+  const { tables } = await buildReport(others.map((own, i) => madeUp({ ...bert, ...own, seed: i })));
+  const blocks = tables.find(({ name }) => name === "table2").blocks.filter(({ origin }) =>
+    origin === "measured"
+  );
+  assert.deepEqual(blocks.map(({ heading }) => heading.match(/\((.*)\)/)[1]).sort(), [
+    "adapters of rank 8, encoder weights aaaaaaaa",
+    "encoder weights aaaaaaaa",
+    "encoder weights bbbbbbbb",
+    "with our answer check, encoder weights aaaaaaaa",
+    "without our quantity forms, encoder weights aaaaaaaa",
+  ]);
+  const { notes } = blocks.find(({ heading }) => heading.includes("answer check"));
+  assert.match(notes[0], /adapters \(LoRA\) of rank 32.*Our additions.*forms and the answer check/);
+});

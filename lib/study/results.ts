@@ -1,11 +1,13 @@
 /** Finished runs, read from their records. It takes no checkpoint, no dataset and no tensors. */
 import { join } from "node:path";
+import { withoutPaths } from "../config/places.ts";
 import { CALLBACK_OPTIONS, checkOptions } from "../support/arguments.ts";
 import { FormatError, InputError } from "../support/errors.ts";
-import { exists, statOrNull, writeAtomically } from "../support/files.ts";
-import { readPredictions, readRun } from "../store/folder.ts";
+import { exists, statOrNull } from "../support/files.ts";
+import { fileName } from "../support/paths.ts";
+import { CHECKPOINT, readPredictions, readRun, writeConfig, writeResults } from "../store/folder.ts";
 import type { Prediction, Run } from "../store/record.ts";
-import { type Probes, PROBES_FILE, readProbes } from "../store/probes.ts";
+import { type Probes, PROBES_FILE, readProbes, writeProbes } from "../store/probes.ts";
 import { pathOf, type RunPath } from "../store/run_path.ts";
 
 /** Where runs and tables go, under the current folder, unless the caller names another place. */
@@ -76,13 +78,20 @@ export async function readResults(
   );
 }
 
-/** Copies the runs into `out/runs` without their checkpoints. What is left holds no problem's text. */
-export async function copyRecords(runs: readonly Run[], out: string): Promise<void> {
-  for (const { folder, record } of runs) {
-    // The record goes last, as in training, so that a copy cut short is not taken for a finished run.
-    for (const name of ["config.json", "history.json", "predictions.csv", PROBES_FILE, "record.json"]) {
-      if (!await exists(join(folder, name))) continue;
-      await writeAtomically(join(out, "runs", record.name, name), await Deno.readFile(join(folder, name)));
+/**
+ * Copies the runs into `out/runs` without their checkpoints. What is left holds no problem's text, and no path.
+ * A run that is there already stays as it is.
+ */
+export async function copyRecords(runs: readonly Result[], out: string): Promise<void> {
+  for (const { record, history, predictions, probes } of runs) {
+    const folder = join(out, "runs", record.name);
+    const isThere = await exists(join(folder, "record.json")) || await exists(join(folder, CHECKPOINT));
+    if (!isThere) {
+      const config = withoutPaths(record.config), data = { ...record.data, name: fileName(record.data.name) };
+      await writeConfig(folder, config);
+      await writeResults({ folder, record: { ...record, config, data }, history }, predictions);
     }
+    const isCopy = !await exists(join(folder, CHECKPOINT)) && !await exists(join(folder, PROBES_FILE));
+    if (probes && isCopy) await writeProbes(folder, probes);
   }
 }

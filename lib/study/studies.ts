@@ -35,14 +35,24 @@ export function resultsOf({ results }: Pick<Study, "results">, config: Config): 
     .sort((a, b) => a.record.config.seed - b.record.config.seed);
 }
 
+function changeOf(config: Config, key: keyof Config): string {
+  const value = config[key];
+  if (key === "adapterRank") return value === null ? "no adapters" : `adapters of rank ${value}`;
+  if (key === "quantityForms") return `${value ? "with" : "without"} our quantity forms`;
+  if (key === "answerCheck") return `${value ? "with" : "without"} our answer check`;
+  return `${key} ${shown(value)}`;
+}
+
 /** How the config departs from its preset. What a choice of model brings with it is no departure. */
 export function changesOf(base: Config): string[] {
   const usual = defaultsFor(base);
   const names = new Set(
     [base, usual].flatMap((config) => decisiveSettings(config).map(([key]) => key as keyof Config)),
   );
-  return [...names].filter((key) => key !== "seed" && key !== "ideaSource" && base[key] !== usual[key])
-    .map((key) => `${key} ${shown(base[key])}`);
+  return [...names].filter((key) =>
+    !["seed", "ideaSource", "encoderWeights"].includes(key) && base[key] !== usual[key]
+  )
+    .map((key) => changeOf(base, key));
 }
 
 /** Whether a table built round `base` has a place for `config`. */
@@ -110,6 +120,14 @@ function byVersion(results: Result[]): Map<string, Result[]> {
     : Map.groupBy(results, ({ record }) => record.data.fingerprint);
 }
 
+/** Which weights the config's encoder had, if other results had other weights under the same name. */
+function encoderVersionOf({ encoder, encoderWeights }: Config, results: readonly Result[]): string[] {
+  const hasOthers = results.some(({ record: { config } }) =>
+    shown(config.encoder) === shown(encoder) && ![null, encoderWeights].includes(config.encoderWeights)
+  );
+  return encoderWeights && hasOthers ? [`encoder weights ${encoderWeights.slice(0, 8)}`] : [];
+}
+
 const breadthOf = ({ results }: Study): number =>
   new Set(results.map(({ record }) => variationOf(record.config))).size;
 
@@ -131,7 +149,8 @@ export function studiesOf(unsorted: readonly Result[]): Study[] {
         base,
         changes: [
           ...changesOf(base),
-          ...version ? [`data ${version.slice(0, 8)}`] : [],
+          ...version ? [`data ${version.replace(/(?<=^.{8})[^-]+/, "")}`] : [],
+          ...encoderVersionOf(base, all),
           ...methodRevision === METHOD_REVISION ? [] : [`method revision ${methodRevision}`],
         ],
         results: results.filter(({ record }) => hasPlace(base, record.config, results)),

@@ -54,7 +54,7 @@ export function labelsOf(configs: readonly Config[]): Map<Config, string> {
     configs.flatMap((config) => decisiveSettings(config).map(([key]) => key as keyof Config)),
   );
   const others = [...settings].filter((key) =>
-    ![...DESCRIBED, "variant", "seed", "ideaSource"].includes(key) &&
+    ![...DESCRIBED, "variant", "seed", "ideaSource", "encoderWeights"].includes(key) &&
     configs.some((config) => config[key] !== configs[0][key])
   );
   return new Map(configs.map((config) => {

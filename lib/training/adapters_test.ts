@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
 import * as tf from "@tensorflow/tfjs";
 import { ARMS } from "../config/arms.ts";
 import { resolveConfig } from "../config/settings.ts";
@@ -7,6 +8,7 @@ import { writeMiniatureEncoder } from "../model/encoders/pretrained/miniature.ts
 import { exportModel } from "../solving/export_model.ts";
 import { loadSolver } from "../solving/solver.ts";
 import { openModel } from "../store/locate.ts";
+import { withVariables } from "../support/testdata/variables.ts";
 import { openSafetensors } from "../tensor/files/safetensors.ts";
 import { assertClose } from "../tensor/testing.ts";
 import { contentsOf, resultOf, scratch, stopAt, tensorsIn } from "./testdata/runs.ts";
@@ -96,7 +98,13 @@ Deno.test("a warm start keeps the adapters, or merges them and trains every weig
 
 Deno.test("an exported sub-network stays small and answers as it did, in 16-bit floats too", async () => {
   using dir = scratch();
-  const run = await train(await adapterSettings(dir), { out: dir.at("run") });
+  // Only a base that has a name on a hub can be left out. This one is in Python's cache of the hub.
+  const settings = { ...await adapterSettings(dir), encoder: "someone/base" }, commit = "a".repeat(40);
+  cpSync(dir.at("base"), dir.at("models--someone--base", "snapshots", commit), { recursive: true });
+  Deno.mkdirSync(dir.at("models--someone--base", "refs"));
+  Deno.writeTextFileSync(dir.at("models--someone--base", "refs", "main"), commit);
+  using _variables = withVariables({ HF_HUB_CACHE: dir.at(), HF_HUB_OFFLINE: "1" });
+  const run = await train(settings, { out: dir.at("run") });
   const expected = await probabilities(run, "subnetwork");
   assert.notDeepEqual(expected, await probabilities(run));
   await exportModel(run, dir.at("exact"));

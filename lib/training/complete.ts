@@ -1,5 +1,6 @@
 /** Completes the settings that name a file: a parent run, and an idea. What the file holds enters the run's name. */
 import type { Config } from "../config/config.ts";
+import { withFullPaths } from "../config/places.ts";
 import { PRESETS } from "../config/presets.ts";
 import { resolveConfig, type Settings } from "../config/settings.ts";
 import { identify } from "../store/checkpoint.ts";
@@ -8,7 +9,7 @@ import { pathOf } from "../store/run_path.ts";
 import { checkObject } from "../support/arguments.ts";
 import { InputError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
-import { loadIdea } from "./idea_file.ts";
+import { isFirstHash, loadIdea } from "./idea_file.ts";
 
 /** The settings that give a model's weights their shapes and their meaning. */
 // deno-fmt-ignore
@@ -25,7 +26,7 @@ function changed(path: string, flag: string): InputError {
 
 async function withParent(settings: Settings): Promise<Settings> {
   if (!settings.initFrom) return settings;
-  const initFrom = pathOf(settings.initFrom);
+  const { initFrom } = withFullPaths({ initFrom: pathOf(settings.initFrom) });
   // A run that has started no longer needs its parent.
   if (settings.initWeights && !await exists(initFrom)) return settings;
   const { config: parent, weights } = await identify(await checkpointOf(initFrom));
@@ -34,7 +35,8 @@ async function withParent(settings: Settings): Promise<Settings> {
   const preset = settings.preset ?? parent.preset;
   // In a plan's settings every key is filled in, so a preset's own value there was not asked for.
   const isAskedFor = (key: keyof Config): boolean =>
-    settings[key] !== undefined && !("initWeights" in settings && settings[key] === PRESETS[preset]?.[key]);
+    settings[key] !== undefined &&
+    !(settings.initWeights === null && settings[key] === PRESETS[preset]?.[key]);
   const clash = MODEL_SETTINGS.find((key) => isAskedFor(key) && settings[key] !== parent[key]);
   if (clash) {
     throw new InputError(
@@ -55,7 +57,8 @@ async function withParent(settings: Settings): Promise<Settings> {
     );
   }
   const { dataset, extraDatasets, validation, test, dropOverlap, columns, fold } = parent;
-  const data = { dataset, extraDatasets, validation, test, dropOverlap, columns, fold };
+  // False was the first release's default, and is not handed on.
+  const data = { dataset, extraDatasets, validation, test, dropOverlap: dropOverlap || null, columns, fold };
   return {
     ranker: parent.ranker,
     normaliseEquations: parent.normaliseEquations,
@@ -63,6 +66,7 @@ async function withParent(settings: Settings): Promise<Settings> {
     ...settings,
     ...Object.fromEntries(MODEL_SETTINGS.map((key) => [key, parent[key]])),
     adapterRank,
+    encoderWeights: parent.encoderWeights,
     preset,
     initFrom,
     initWeights: weights,
@@ -74,15 +78,17 @@ async function withIdea(settings: Settings): Promise<Settings> {
   // A finished run no longer needs its idea.
   if (!ideaFile || ideaSource && !await exists(ideaFile)) return settings;
   const { idea, source } = await loadIdea(ideaFile);
-  if (ideaSource && ideaSource !== source) throw changed(ideaFile, "--idea");
-  return { ...settings, idea: idea.name, ideaSource: source };
+  if (ideaSource && ideaSource !== source && !await isFirstHash(ideaSource, ideaFile)) {
+    throw changed(ideaFile, "--idea");
+  }
+  return { ...settings, idea: idea.name, ideaSource: ideaSource ?? source };
 }
 
 /** The settings with what their files say, and otherwise as they were. */
 export async function withFiles(settings: Settings): Promise<Settings> {
   checkObject("This call", settings, 'settings, such as { preset: "tiny" }');
   const given = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
-  return await withIdea(await withParent(given));
+  return await withIdea(await withParent(withFullPaths(given)));
 }
 
 /** `resolveConfig`, for settings that may name a parent or an idea's file. */

@@ -7,8 +7,6 @@ import { InputError, messageOf } from "../support/errors.ts";
 import { statOrNull } from "../support/files.ts";
 import { checkIdea } from "./idea_check.ts";
 
-export { checkIdea };
-
 const LIB = new URL("../", import.meta.url).href;
 const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*(["'`])([^"'`\n]+)\1/g;
 const VERSION_MARK = "?idea=";
@@ -58,6 +56,11 @@ function passVersionsOn(): void {
       return isOwn ? { ...found, url: found.url + VERSION_MARK + version } : found;
     },
   });
+}
+
+/** Whether `source` is the hash that the first release gave the idea, which left out its imports. */
+export async function isFirstHash(source: string | null, path: string): Promise<boolean> {
+  return source === checksumOfText(await Deno.readTextFile(path));
 }
 
 /** The file's default export, and a hash of its source and its imports'. */

@@ -11,6 +11,7 @@ import { decoderOf, type Model, readExample, tokenCapacity } from "../model/mode
 import type { Tokenizer } from "../model/tokenizer.ts";
 import { asTaught } from "../solving/predict.ts";
 import { InputError } from "../support/errors.ts";
+import { fileName } from "../support/paths.ts";
 import type { Config } from "../config/config.ts";
 import type { DataSummary } from "../store/record.ts";
 
@@ -85,6 +86,15 @@ export function prepareExamples(
   const trained = examples.length;
   return {
     examples,
-    data: { name, fingerprint, languages, reading, trained, rejected, inexpressible, constants },
+    data: {
+      name: fileName(name),
+      fingerprint,
+      languages,
+      reading,
+      trained,
+      rejected,
+      inexpressible,
+      constants,
+    },
   };
 }

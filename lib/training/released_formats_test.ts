@@ -54,7 +54,13 @@ Deno.test("version 2: a sweep's finished run opens whole, and a stopped one resu
   const [{ points }] = await readSweeps(dir.at());
   const [{ record, history, probes, folder }] = await readResults(dir.at("runs"));
   const { checksum: _, ...written } = JSON.parse(Deno.readTextFileSync(`${folder}/record.json`));
-  const added = { dropOverlap: false, adapterRank: null, quantityForms: false, answerCheck: false };
+  const added = {
+    dropOverlap: false,
+    encoderWeights: null,
+    adapterRank: null,
+    quantityForms: false,
+    answerCheck: false,
+  };
   assert.deepEqual([record, points[0].runs, probes.splits.test.length], [
     { ...written, config: { ...written.config, ...added } },
     [record.name],

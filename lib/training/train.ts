@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { InputError } from "../support/errors.ts";
-import { removeDrafts } from "../support/files.ts";
 import { tryLock } from "../support/lock.ts";
 import { codeVersion } from "../support/version.ts";
 import { startBackend } from "../tensor/backend.ts";
@@ -12,10 +11,14 @@ import type { Run } from "../store/record.ts";
 import { finish } from "./results.ts";
 import { openTraining, otherRunError, type RunRequest, trainAndSave } from "./state.ts";
 import type { Settings } from "../config/settings.ts";
-import { checkObject } from "../support/arguments.ts";
+import type { Config } from "../config/config.ts";
+import { checkOptions } from "../support/arguments.ts";
 import { stoppable } from "../support/cell.ts";
+import { RunFinder } from "./finder.ts";
 import { loadIdea } from "./idea_file.ts";
-import { configOf, placeRun } from "./request.ts";
+import { noteTraining } from "./idea_object.ts";
+import { configOf } from "./request.ts";
+import type { Place } from "./stored_runs.ts";
 
 async function finishedRun({ name, config, folder }: RunRequest): Promise<Run | null> {
   await checkFolder(folder, config);
@@ -34,16 +37,24 @@ async function finishedRun({ name, config, folder }: RunRequest): Promise<Run | 
  * ```
  */
 export async function train(settings: Settings = {}, options: TrainOptions = {}): Promise<Run> {
-  checkObject("train", options, 'settings and then options, such as { out: "my-run" }');
+  checkOptions("train", options, {
+    out: "text",
+    idea: "anything",
+    signal: "an object",
+    onEvent: "a function",
+    saveEverySeconds: "a number",
+  });
+  const { out } = options;
+  const place = typeof out === "string" ? { out } : { runs: join("results", "runs") };
+  return await trainIn(place, await configOf(settings, options.idea), options);
+}
+
+/** `train`, for a config that `configOf` gave. */
+export async function trainIn(place: Place, asked: Config, options: Omit<TrainOptions, "out">): Promise<Run> {
   using stop = stoppable(options.signal);
-  const config = await configOf(settings, options.idea);
-  const placed = {
-    ...options,
-    signal: stop.signal,
-    config,
-    ...await placeRun(config, options, callbacksOf(options)),
-    idea: undefined,
-  };
+  const found = (await new RunFinder(place, callbacksOf(options)).find(asked))!;
+  const { config } = found;
+  const placed = { ...options, signal: stop.signal, ...found, idea: undefined };
   const earlier = await finishedRun(placed);
   if (earlier) return earlier;
 
@@ -58,7 +69,6 @@ export async function train(settings: Settings = {}, options: TrainOptions = {})
   if (!resources.use(await tryLock(join(request.folder, ".lock")))) throw new RunInUse(request.folder);
   const meanwhile = await finishedRun(request);
   if (meanwhile) return meanwhile;
-  await removeDrafts(request.folder);
 
   const { backend, device, card, kernels, precision, threads } = await startBackend(callbacksOf(options));
   const environment = {
@@ -70,9 +80,13 @@ export async function train(settings: Settings = {}, options: TrainOptions = {})
     threads,
     codeVersion: await codeVersion(),
   };
-  const state = await openTraining(request, resources);
-  noteEnvironment(state.progress, environment);
-  await trainAndSave(request, state);
-  state.learner[Symbol.dispose]();
-  return await finish(request, state);
+  try {
+    const state = await openTraining(request, resources);
+    noteEnvironment(state.progress, environment);
+    await trainAndSave(request, state);
+    state.learner[Symbol.dispose]();
+    return await finish(request, state);
+  } finally {
+    if (idea && !config.ideaFile && asked.ideaSource) await noteTraining(idea, asked.ideaSource);
+  }
 }

@@ -14,8 +14,8 @@ import { sweepAmong, sweepCsv } from "../../study/sweep_csv.ts";
 import { csvOf, type Sweep, writeSweep } from "../../study/sweeps.ts";
 import { checkOptions } from "../../support/arguments.ts";
 import { writeOwnFiles } from "../../support/own_files.ts";
-import { configOf, placeRun } from "../../training/request.ts";
-import { train } from "../../training/train.ts";
+import { configOf } from "../../training/request.ts";
+import { trainIn } from "../../training/train.ts";
 import { pictureOf } from "../render/picture.ts";
 import { count } from "../words.ts";
 import { curvesPlot, type Point } from "./curves.ts";
@@ -76,8 +76,7 @@ export async function training(
   }
 
   await draw();
-  const { folder } = await placeRun(config, { runs: join(results, "runs") }, { onStatus: say });
-  const run = await train(config, { out: folder, idea, onEvent });
+  const run = await trainIn({ runs: join(results, "runs") }, config, { idea, onEvent });
   const plot = curvesPlot(`Training: preset ${config.preset} on ${basename(config.dataset)}`, run);
   await status.show(runBundle(run));
   await figure.show(plotBundle(plot, await pictureOf(plot)));

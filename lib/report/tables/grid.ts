@@ -79,13 +79,21 @@ export function gridBlock(
   });
 }
 
+/** A point's runs have one idea, though the first release hashed it without its imports. */
+function asOnePoint(results: readonly Result[]): Result[] {
+  return results.map((result) => {
+    const config = { ...result.record.config, ideaSource: results[0].record.config.ideaSource };
+    return { ...result, record: { ...result.record, config } };
+  });
+}
+
 /** A stored sweep with the results that it has so far. There is none until a run has finished. */
 export function measureSweep(
   { settings, points: stored }: Sweep,
   results: readonly Result[],
 ): MeasuredGrid[] {
   const byName = new Map(results.map((result) => [result.record.name, result]));
-  const found = stored.map(({ runs }) => runs.flatMap((name) => byName.get(name) ?? []));
+  const found = stored.map(({ runs }) => asOnePoint(runs.flatMap((name) => byName.get(name) ?? [])));
   const [first] = found.flat();
   if (!first) return [];
   const studyOf = (own: Result[]): Study => {

@@ -5,7 +5,7 @@ import { fingerprintOf } from "../../data/splits.ts";
 import { CALLBACK_OPTIONS, checkOptions } from "../../support/arguments.ts";
 import { InputError } from "../../support/errors.ts";
 import { Random } from "../../support/random.ts";
-import { readPredictions, readRun } from "../../store/folder.ts";
+import { hasSameIds, readPredictions, readRun } from "../../store/folder.ts";
 import type { NetworkName } from "../../method/networks.ts";
 import type { Prediction } from "../../store/record.ts";
 import { withProbeSentences } from "../../data/distractors/probe.ts";
@@ -90,7 +90,7 @@ export async function probeRun(run: RunPath, notices: Notices = {}): Promise<Pro
     { onStatus: notices.onStatus },
     (found) => found === record.data.fingerprint,
   );
-  if (data.fingerprint !== record.data.fingerprint) {
+  if (data.fingerprint !== record.data.fingerprint || !await hasSameIds(folder, data)) {
     throw new InputError(
       `${config.dataset} has changed since ${folder} was trained. Restore it, or train again.`,
     );

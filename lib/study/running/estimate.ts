@@ -26,8 +26,9 @@ function countedSeconds(config: Config, problems: number, { threads, device, bac
     ? 6 * width * (embeddingSize + width + 3 * width * (layers - 1))
     : LAYER_WEIGHTS * (config.encoderLayers ?? LAYERS);
   const perProblem = TOKENS * perToken + (TOKENS + 22 * NODES) * width ** 2;
-  // A step costs three forward passes, and the peer's distribution one more.
-  const passes = config.variant === "single" ? 3 : config.alpha > 0 ? 8 : 6;
+  // A step costs three forward passes, or two where frozen weights need no gradient. The peer's distribution is one more.
+  const step = config.adapterRank === null ? 3 : 2;
+  const passes = config.variant === "single" ? step : 2 * (step + (config.alpha > 0 ? 1 : 0));
   // A narrow model gains nothing from more threads.
   const cores = Math.min(threads, Math.max(1, perToken / 2e6));
   const rate = backend === "wasm" ? RATES.wasm : device === "gpu" ? RATES.gpu : RATES.core * cores;
@@ -46,7 +47,9 @@ export function estimateRun(
   const device = gpus.length > 0 && backend !== "wasm" ? "gpu" : "cpu";
   const like = finished.filter((run) =>
     run.status === "ok" && run.environment.device === device && run.environment.backend === backend &&
-    (["encoder", "decoder", "ranker", "hiddenSize"] as const).every((key) => run.config[key] === config[key])
+    (["encoder", "decoder", "ranker", "hiddenSize", "adapterRank"] as const).every((key) =>
+      run.config[key] === config[key]
+    )
   );
   const total = (seconds: (run: RunRecord) => number): number =>
     like.reduce((sum, run) => sum + seconds(run), 0);

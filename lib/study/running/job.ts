@@ -1,6 +1,7 @@
 /** One run of a plan, in whichever process it falls to. */
 import { KitError, messageOf } from "../../support/errors.ts";
 import type { Config } from "../../config/config.ts";
+import { completeConfig } from "../../training/complete.ts";
 import { Interrupted, RunInUse } from "../../training/errors.ts";
 import type { TrainEvent } from "../../training/events.ts";
 import type { Idea } from "../../method/idea.ts";
@@ -32,8 +33,8 @@ export async function doJob({ config, folder }: Job, options: JobOptions): Promi
     onWarning: (message: string): void => options.onEvent({ kind: "warning", message }),
   } satisfies Notices;
   try {
-    const { train } = await import("../../training/train.ts");
-    await train(config, { ...options, out: folder });
+    const { trainIn } = await import("../../training/train.ts");
+    await trainIn({ out: folder }, await completeConfig(config), options);
   } catch (error) {
     if (error instanceof RunInUse) return { kind: "taken" };
     if (error instanceof Interrupted || error === options.signal?.reason) return { kind: "stopped" };

@@ -2,19 +2,23 @@
 import { join } from "node:path";
 import type { Config } from "../../config/config.ts";
 import { decisiveSettings, runName } from "../../config/identity.ts";
-import { loadSplits } from "../../config/splits.ts";
-import { DATASET_NAMES, isAtHand, isMixture } from "../../data/datasets.ts";
+import { DATASET_NAMES, isAtHand, isPublished } from "../../data/datasets.ts";
+import { checkValidation } from "../../data/leaks.ts";
 import type { Idea } from "../../method/idea.ts";
 import { DownloadError, InputError } from "../../support/errors.ts";
-import { exists } from "../../support/files.ts";
-import { completeConfig } from "../../training/complete.ts";
+import { didYouMean } from "../../support/suggest.ts";
+import { RunFinder } from "../../training/finder.ts";
+import { checkIdea } from "../../training/idea_check.ts";
+import { configOf } from "../../training/request.ts";
 import { checkPlan, type Plan } from "../plans.ts";
-import { findRuns, type Notices } from "../results.ts";
+import type { Notices } from "../results.ts";
 
 export interface NamingOptions extends Notices {
   ideas?: readonly Idea<object>[];
   /** Downloads nothing, and leaves without a name the runs that need a download for one. */
   isDry?: boolean;
+  /** The best of the runs will be chosen on validation data. */
+  chooses?: boolean;
 }
 
 export interface NamedRun {
@@ -34,39 +38,41 @@ const USUAL_SIZES: Readonly<Record<string, number>> = {
   "asdiv-a": 900,
 };
 
-const dataKey = (c: Config): string =>
-  JSON.stringify([
-    [c.dataset, c.extraDatasets, c.validation, c.test, c.columns],
-    [c.fold, c.holdOutValidation, c.dropOverlap, c.limit],
-  ]);
-
 async function needsDownload({ dataset, extraDatasets, validation, test }: Config): Promise<boolean> {
   const named = DATASET_NAMES.filter((name) => [dataset, ...extraDatasets, validation, test].includes(name));
   return named.length > 0 && !await isAtHand({ dataset: named[0], extraDatasets: named });
 }
 
-/** Runs on data that is not here. A public dataset never changes, so a finished run on it tells their names. */
-async function namedWithoutData(alike: readonly Config[], out: string): Promise<NamedRun[]> {
-  const [first] = alike;
-  const sources = [first.dataset, ...first.extraDatasets];
-  const size = sources.reduce((sum, name) => sum + (USUAL_SIZES[name] ?? 0), 0);
-  const finished = isMixture(first) ? [] : await findRuns(join(out, "runs"));
-  const known = finished.find(({ record }) => dataKey(record.config) === dataKey(first))?.record.data;
-  return alike.map((config) => ({
-    config,
-    name: known ? runName(config, known.fingerprint) : null,
-    problems: Math.min(size, config.limit ?? size),
-  }));
+function usualSize({ dataset, extraDatasets, limit }: Config): number {
+  const size = [dataset, ...extraDatasets].reduce((sum, name) => sum + (USUAL_SIZES[name] ?? 0), 0);
+  return Math.min(size, limit ?? size);
 }
 
-/** Runs with the same data settings. The data is read once. */
-async function namedByData(alike: readonly Config[], out: string, notices: Notices): Promise<NamedRun[]> {
-  const isStored = async (fingerprint: string): Promise<boolean> =>
-    (await Promise.all(alike.map((config) => exists(join(out, "runs", runName(config, fingerprint))))))
-      .includes(true);
-  const mayBeStored = await exists(join(out, "runs"));
-  const { fingerprint, train } = await loadSplits(alike[0], notices, mayBeStored ? isStored : undefined);
-  return alike.map((config) => ({ config, name: runName(config, fingerprint), problems: train.length }));
+/** A run on data that is not here. A published dataset never changes, so a stored run is known by its settings. */
+async function namedWithoutData(asked: Config, finder: RunFinder): Promise<NamedRun> {
+  const stored = isPublished(asked) ? await finder.candidates(asked) : [];
+  const found = stored.find(({ run }) => isPublished(run.config) && run.config.dataset === asked.dataset);
+  return { config: found?.config ?? asked, name: found?.run.name ?? null, problems: usualSize(asked) };
+}
+
+/** The plan's configs, each with the idea that it names. */
+async function configsOf(plan: Plan, ideas: readonly Idea<object>[]): Promise<Config[]> {
+  checkPlan("A plan's runner", plan);
+  for (const idea of ideas) checkIdea(idea, "Each of `ideas`");
+  const names = ideas.map(({ name }) => name);
+  const twice = names.find((name, i) => names.indexOf(name) < i);
+  if (twice) throw new InputError(`Two of the ideas are called "${twice}". Give each a name of its own.`);
+  const ideaOf = ({ idea, ideaFile }: Plan[number]): Idea<object> | undefined =>
+    ideaFile ? undefined : ideas.find(({ name }) => name === idea);
+  if (ideas.length > 0 && !plan.some(ideaOf)) {
+    const hint = plan.map(({ idea }) => idea ? didYouMean(idea, names) : "").find(Boolean) ?? "";
+    throw new InputError(
+      `No run of the plan uses any of the ideas.${hint} Name one in a run's settings, as in { idea: "${
+        names[0]
+      }" }.`,
+    );
+  }
+  return await Array.fromAsync(plan, (settings) => configOf(settings, ideaOf(settings)));
 }
 
 /** Refuses settings that ask for different models, which a warm start would make into one. */
@@ -89,32 +95,37 @@ function checkDistinct(plan: Plan, configs: readonly Config[]): void {
 export async function nameRuns(
   plan: Plan,
   out: string,
-  { onStatus, onWarning, isDry }: NamingOptions,
+  { onStatus, onWarning, ideas, isDry, chooses }: NamingOptions,
 ): Promise<(NamedRun | null)[]> {
-  checkPlan("A plan's runner", plan);
-  const configs = await Array.fromAsync(plan, (settings) => completeConfig(settings));
+  const configs = await configsOf(plan, ideas ?? []);
   checkDistinct(plan, configs);
 
-  const named = new Map<Config, NamedRun>();
   const failures = new Map<string, DownloadError>();
   const warnings = new Set<string>();
-  const notices = { onStatus, onWarning: (text: string): unknown => warnings.add(text) };
-  for (const alike of Map.groupBy(configs, dataKey).values()) {
-    if (failures.has(alike[0].dataset)) continue;
-    try {
-      const runs = isDry && await needsDownload(alike[0])
-        ? await namedWithoutData(alike, out)
-        : await namedByData(alike, out, notices);
-      runs.forEach((run, i) => named.set(alike[i], run));
-    } catch (error) {
-      if (!(error instanceof DownloadError)) throw error;
-      failures.set(alike[0].dataset, error);
-    }
-  }
+  const finder = new RunFinder({ runs: join(out, "runs") }, {
+    onStatus,
+    onWarning: (text) => warnings.add(text),
+    isDry,
+  });
+  const chosenOn = new Set<object>();
+  const named = await Array.fromAsync(configs, async (asked): Promise<NamedRun | null> => {
+    if (isDry && await needsDownload(asked)) return await namedWithoutData(asked, finder);
+    if (failures.has(asked.dataset)) return null;
+    // Any other fault of the data is for the finder to judge, since a stored run may have read it by earlier rules.
+    const fault = await finder.datasetOf(asked).catch((error) => error);
+    if (fault instanceof DownloadError) failures.set(asked.dataset, fault);
+    if (failures.has(asked.dataset)) return null;
+    const found = await finder.find(asked);
+    if (!found) return { config: asked, name: null, problems: (await finder.datasetOf(asked)).train.length };
+    const { config, name, dataset } = found;
+    if (chooses && !chosenOn.has(dataset)) checkValidation(dataset, "the sweep");
+    chosenOn.add(dataset);
+    return { config, name, problems: dataset.train.length };
+  });
   for (const [dataset, error] of failures) {
-    if (named.size === 0) throw error;
+    if (named.every((run) => run === null)) throw error;
     warnings.add(`The runs on ${dataset} are left out, and their cells will say "not run". ${error.message}`);
   }
   for (const warning of warnings) onWarning?.(warning);
-  return configs.map((config) => named.get(config) ?? null);
+  return named;
 }

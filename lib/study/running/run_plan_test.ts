@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { tryLock } from "../../support/lock.ts";
+import { withVariables } from "../../support/testdata/variables.ts";
 import { resolveConfig } from "../../config/settings.ts";
 import { readResults } from "../results.ts";
 import { madeUp, scratch } from "../testdata/made_up.ts";
@@ -98,13 +99,7 @@ Deno.test("a plan of days says so, and looking at it writes nothing", async () =
 Deno.test("looking at a plan downloads nothing, and running it leaves out what cannot be downloaded", async () => {
   using out = scratch();
   using undo = new DisposableStack();
-  for (const name of ["SCR_DATA", "SCR_CACHE"]) {
-    undo.adopt(
-      Deno.env.get(name),
-      (old) => old === undefined ? Deno.env.delete(name) : Deno.env.set(name, old),
-    );
-    Deno.env.set(name, out.path);
-  }
+  undo.use(withVariables({ SCR_DATA: out.path, SCR_CACHE: out.path }));
   undo.adopt(globalThis.fetch, (real) => globalThis.fetch = real);
   let requests = 0;
   globalThis.fetch = () => (requests++, Promise.resolve(new Response(null, { status: 404 })));
@@ -127,6 +122,10 @@ Deno.test("finished runs of the same model correct the estimate", () => {
   const hardware = { jobs: 1, threads: 1, gpus: [] };
   assert.equal(Math.round(estimateRun(record.config, 500, hardware, finished).seconds / 100), 50);
   assert.equal(estimateRun(resolveConfig({ preset: "paper" }), 500, hardware, finished).measured, false);
+  const [adapted, whole] = [32, null].map((adapterRank) =>
+    estimateRun(resolveConfig({ preset: "bert", arm: "plain", adapterRank }), 20_000, hardware, []).seconds
+  );
+  assert.equal((adapted / whole).toFixed(2), "0.67");
   assert.equal(wallSeconds([5, 1, 1, 4], 2), 6);
 });
 

@@ -59,7 +59,7 @@ export async function layOutSweep(
   }
   const seeds = options.seeds ?? [base.seed];
   const plan = withSeeds(await Array.fromAsync(values, (point) => completeAt(given, point)), seeds);
-  const named = await nameRuns(plan, options.out ?? DEFAULT_OUT, options);
+  const named = await nameRuns(plan, options.out ?? DEFAULT_OUT, { ...options, chooses: true });
   const points = values.map((own, i) => ({
     values: own,
     runs: [...new Set(seeds.flatMap((_, seed) => named[seed * values.length + i]?.name ?? []))],
