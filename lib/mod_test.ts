@@ -108,6 +108,8 @@ Deno.test("every public function refuses an option that it lacks, and suggests t
     const message = new RegExp(`Did you mean "${meant}"`);
     await assert.rejects(call({ [meant.slice(0, -1)]: 1 }), { name: "InputError", message }, String(call));
   }
+  assert.throws(() => kit.planGrid(SMOKE, grid, { seeds: [1, 2] }), /planGrid has no option "seeds"/);
+  await assert.rejects(solver.evaluate([], { answerCheck: true }), /evaluate has no option "answerCheck"/);
   await assert.rejects(kit.runSweep(SMOKE, grid, { seeds: 3 }), /seeds of runSweep takes a list/);
   await assert.rejects(show.plan([SMOKE], { ideas: [{ name: "x", loss() {} }] }), /uses any of the ideas/);
 });

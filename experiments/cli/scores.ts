@@ -1,6 +1,7 @@
 /** What `train` and `eval` print. */
 import { MAX_OVERLAP } from "../../lib/data/overlap.ts";
 import type { Accuracy, Overlap, Run, Scores } from "../../lib/store/record.ts";
+import { fileName } from "../../lib/support/paths.ts";
 import { aligned } from "./output.ts";
 
 /** One split's scores, with those of the other splits that were scored. */
@@ -55,7 +56,7 @@ function rowsOf(split: string, scores: SplitScores): string[][] {
 export function describeScores(report: ScoreReport): string[] {
   const splits = [[report.split, report] as const, ...Object.entries(report.otherSplits)];
   const rows = splits.flatMap(([split, scores]) => rowsOf(split, scores));
-  const title = `Preset ${report.preset} on ${report.dataset}${
+  const title = `Preset ${report.preset} on ${fileName(report.dataset)}${
     report.fold === null ? "" : `, fold ${report.fold}`
   }`;
   if (rows.length === 0) return [`${title}: no scores`];

@@ -6,7 +6,7 @@ import { studiesOf } from "../study/studies.ts";
 import { sweepCsv } from "../study/sweep_csv.ts";
 import { csvOf, readSweeps, type Sweep } from "../study/sweeps.ts";
 import { describeVariation } from "../study/variations.ts";
-import { CALLBACK_OPTIONS, checkList, checkOptions } from "../support/arguments.ts";
+import { CALLBACK_OPTIONS, checkList, checkNoOptions, checkOptions } from "../support/arguments.ts";
 import { toCsv } from "../support/csv.ts";
 import { InputError } from "../support/errors.ts";
 import { writeOwnFiles } from "../support/own_files.ts";
@@ -54,7 +54,9 @@ const OWN_CSV = ["table2", "table3", "table4", "table5", "embeddings"];
 export async function buildReport(
   results: readonly Result[],
   sweeps: readonly Sweep[] = [],
+  ...extra: never[]
 ): Promise<Report> {
+  checkNoOptions("buildReport", extra);
   checkList("buildReport", results, "results, such as what readResults gives", "record", "predictions");
   checkList("buildReport", sweeps, "sweeps after the results, such as what readSweeps gives", "points");
   return (await import("./assemble.ts")).assemble(comparable(results), sweeps);

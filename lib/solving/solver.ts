@@ -6,7 +6,7 @@ import { evaluateExpression } from "../expression/evaluate.ts";
 import { printExpression } from "../expression/print.ts";
 import { InputError } from "../support/errors.ts";
 import { checkProblems } from "../data/statement.ts";
-import { CALLBACK_OPTIONS, checkList, checkOptions } from "../support/arguments.ts";
+import { CALLBACK_OPTIONS, checkList, checkNoOptions, checkOptions } from "../support/arguments.ts";
 import { checkProblem } from "./problem_check.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
 import type { Config } from "../config/config.ts";
@@ -117,7 +117,8 @@ function solverOf(trained: TrainedModel, { onWarning }: Callbacks): Solver {
     languages: trained.languages,
     solveAll,
     solve: async (problem, options) => (await solveAll([problem], options))[0],
-    async evaluate(problems): Promise<Evaluation> {
+    async evaluate(problems, ...extra: never[]): Promise<Evaluation> {
+      checkNoOptions("evaluate", extra);
       checkProblems("evaluate", problems);
       const known = await (fingerprints ??= trainedOn(trained));
       const evaluation = withOverlap(await evaluate(trained, problems), problems, known);

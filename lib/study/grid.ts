@@ -2,7 +2,7 @@
 import { ARMS } from "../config/arms.ts";
 import type { Config } from "../config/config.ts";
 import { resolveConfig, type Settings } from "../config/settings.ts";
-import { checkObject, wrongArgument } from "../support/arguments.ts";
+import { checkNoOptions, checkObject, wrongArgument } from "../support/arguments.ts";
 import { InputError } from "../support/errors.ts";
 import { asArm, GRIDS, sweepPoint, type SweptSetting } from "./variations.ts";
 
@@ -65,7 +65,8 @@ export function configAt(settings: Settings, point: GridValues): Config {
 }
 
 /** A run for each combination of the grid's values. */
-export function planGrid(settings: Settings, grid: Grid): Config[] {
+export function planGrid(settings: Settings, grid: Grid, ...extra: never[]): Config[] {
+  checkNoOptions("planGrid", extra);
   checkObject("planGrid", settings, 'settings, such as { preset: "tiny" }, and then a grid');
   return pointsOf(grid).map((point) => configAt(settings, point));
 }

@@ -5,7 +5,7 @@ import { didYouMean } from "../support/suggest.ts";
 import type { ArmName } from "../config/arms.ts";
 import type { Config } from "../config/config.ts";
 import { resolveConfig, type Settings } from "../config/settings.ts";
-import { checkList, hasKeys, wrongArgument } from "../support/arguments.ts";
+import { checkList, checkNoOptions, hasKeys, wrongArgument } from "../support/arguments.ts";
 import { BASELINES, baselinesIn } from "./baselines.ts";
 import { type Grid, planGrid } from "./grid.ts";
 import { ARM_NAMES, asArm, EMBEDDINGS, GRIDS } from "./variations.ts";
@@ -26,7 +26,8 @@ export function checkPlan(call: string, plan: unknown): void {
 }
 
 /** The plan once for each seed, so that one seed of everything comes before the others. */
-export function withSeeds(plan: Plan, seeds: readonly number[]): Plan {
+export function withSeeds(plan: Plan, seeds: readonly number[], ...extra: never[]): Plan {
+  checkNoOptions("withSeeds", extra);
   checkPlan("withSeeds", plan);
   checkList("withSeeds", seeds, "seeds after the plan, such as [1, 2, 3]");
   if (seeds.length === 0) throw wrongArgument("withSeeds", "at least one seed", seeds);
@@ -38,7 +39,9 @@ export function planSweep<Name extends keyof Settings>(
   settings: Settings,
   setting: Name,
   values?: readonly Settings[Name][],
+  ...extra: never[]
 ): Plan {
+  checkNoOptions("planSweep", extra);
   if (typeof setting !== "string") {
     throw wrongArgument("planSweep", 'settings and then the name of one, such as "alpha"', setting);
   }
@@ -68,14 +71,16 @@ function armsOf(base: Config, arms: readonly ArmName[]): Config[] {
 }
 
 /** Table 4: every arm and control, and the three quantity embeddings. Given `arms`, only those. */
-export function planAblation(settings: Settings, arms?: readonly ArmName[]): Plan {
+export function planAblation(settings: Settings, arms?: readonly ArmName[], ...extra: never[]): Plan {
+  checkNoOptions("planAblation", extra);
   const base = resolveConfig(settings);
   const embeddings = arms ? [] : EMBEDDINGS.map((quantityEmbedding) => ({ ...base, quantityEmbedding }));
   return [...armsOf(base, arms ?? ARM_NAMES), ...embeddings];
 }
 
 /** Table 2's second column: every fold, for the settings' own arm or for each of `arms`. */
-export function planCrossValidation(settings: Settings, arms?: readonly ArmName[]): Plan {
+export function planCrossValidation(settings: Settings, arms?: readonly ArmName[], ...extra: never[]): Plan {
+  checkNoOptions("planCrossValidation", extra);
   const base = resolveConfig(settings);
   const folds = foldsOf(base.dataset);
   if (folds === 0) {
@@ -89,7 +94,9 @@ export function planCrossValidation(settings: Settings, arms?: readonly ArmName[
 export function planBaselines(
   settings: Settings,
   arms: readonly ArmName[] = ["plain", "equal-steps", "scr"],
+  ...extra: never[]
 ): Plan {
+  checkNoOptions("planBaselines", extra);
   const base = resolveConfig(settings);
   const [part] = baselinesIn(base);
   if (part) {
@@ -105,7 +112,12 @@ export function planBaselines(
 export const TABLE_NUMBERS: readonly number[] = [2, 3, 4, 5, 6];
 
 /** The runs behind the paper's tables with these numbers. On Math23k, Table 2 has a run on Ape210k too. */
-export function planTables(settings: Settings, tables: readonly number[] = TABLE_NUMBERS): Plan {
+export function planTables(
+  settings: Settings,
+  tables: readonly number[] = TABLE_NUMBERS,
+  ...extra: never[]
+): Plan {
+  checkNoOptions("planTables", extra);
   checkList("planTables", tables, "tables' numbers after the settings, such as [2, 3]");
   const unknown = tables.find((table) => !TABLE_NUMBERS.includes(table));
   if (unknown !== undefined) {

@@ -69,3 +69,8 @@ export function checkOptions<Options extends object>(
     throw wrongArgument(`The option ${name} of ${call}`, kind, value);
   }
 }
+
+/** Throws if `call`, which has no options, was given some after its last argument. */
+export function checkNoOptions(call: string, extra: readonly unknown[]): void {
+  for (const options of extra.filter(KINDS["an object"])) checkOptions(call, options as object, {});
+}

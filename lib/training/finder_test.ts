@@ -173,4 +173,5 @@ Deno.test("nothing is chosen on validation problems that are the test problems",
     await assert.rejects(kit.train({ ...settings, ...chooser }, { out: dir.at("run") }), message);
   }
   await assert.rejects(kit.runSweep(settings, { dropout: [0.1, 0.2] }, { out: dir.at() }), message);
+  await assert.rejects(kit.runPlan(kit.planSweep(settings, "alpha"), { out: dir.at() }), message);
 });

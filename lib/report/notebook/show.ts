@@ -21,7 +21,14 @@ import { loadSolver, type Solution, type SolveOptions, type Solver } from "../..
 import type { Run } from "../../store/record.ts";
 import type { RunPath } from "../../store/run_path.ts";
 import type { Comparison } from "../../study/comparison/compare.ts";
-import { checkList, checkObject, checkOptions, hasKeys, wrongArgument } from "../../support/arguments.ts";
+import {
+  checkList,
+  checkNoOptions,
+  checkObject,
+  checkOptions,
+  hasKeys,
+  wrongArgument,
+} from "../../support/arguments.ts";
 import { pictureOf } from "../render/picture.ts";
 import { buildReport } from "../report.ts";
 import type { Figure, Plot, Report } from "../types.ts";
@@ -50,14 +57,16 @@ export async function figure(given: Plot): Promise<void> {
 }
 
 /** Objects as the rows of a table, one object as a row, or a danfo frame. */
-export async function table(rows: readonly object[] | Frame | object): Promise<void> {
+export async function table(rows: readonly object[] | Frame | object, ...extra: never[]): Promise<void> {
+  checkNoOptions("show.table", extra);
   if (hasKeys(rows, "columns", "values")) return await display(rowsBundle(rows as Frame));
   if (!hasKeys(rows)) throw wrongArgument("show.table", "a list of objects, one for each row", rows);
   await display(rowsBundle([rows].flat().map((row) => hasKeys(row) ? row : { value: row })));
 }
 
 /** The report's table or figure of this name, such as `table4` or `sweep-alpha`. */
-export async function report(whole: Report, name: string): Promise<void> {
+export async function report(whole: Report, name: string, ...extra: never[]): Promise<void> {
+  checkNoOptions("show.report", extra);
   checkObject(
     "show.report",
     whole,

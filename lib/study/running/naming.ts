@@ -107,6 +107,11 @@ export async function nameRuns(
     onWarning: (text) => warnings.add(text),
     isDry,
   });
+  // Table 5 chooses among the values of α and of the pruning rate, whichever plan they come from.
+  const isSweep = chooses ||
+    (["alpha", "pruningRate"] as const).some((setting) =>
+      new Set(configs.map((config) => config[setting]).filter(Boolean)).size > 1
+    );
   const chosenOn = new Set<object>();
   const named = await Array.fromAsync(configs, async (asked): Promise<NamedRun | null> => {
     if (isDry && await needsDownload(asked)) return await namedWithoutData(asked, finder);
@@ -118,7 +123,7 @@ export async function nameRuns(
     const found = await finder.find(asked);
     if (!found) return { config: asked, name: null, problems: (await finder.datasetOf(asked)).train.length };
     const { config, name, dataset } = found;
-    if (chooses && !chosenOn.has(dataset)) checkValidation(dataset, "the sweep");
+    if (isSweep && !chosenOn.has(dataset)) checkValidation(dataset, "the sweep");
     chosenOn.add(dataset);
     return { config, name, problems: dataset.train.length };
   });
