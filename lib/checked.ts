@@ -3,9 +3,6 @@ import { configSchema } from "./config/config.ts";
 import * as datasets from "./data/datasets.ts";
 import type { Columns, FileOptions } from "./data/files/columns.ts";
 import type { Callbacks, Dataset, Problem } from "./data/problem.ts";
-import type { RunPath } from "./store/run_path.ts";
-import * as comparison from "./study/comparison/compare.ts";
-import type { CompareOptions } from "./study/comparison/sides.ts";
 import { CALLBACK_OPTIONS, checkOptions, type OptionKinds } from "./support/arguments.ts";
 import * as backend from "./tensor/backend.ts";
 
@@ -55,25 +52,6 @@ export async function loadProblems(nameOrFile: string, options: FileOptions = {}
   checkOptions("loadProblems", options, { columns: "an object", version: "a number", ...CALLBACK_OPTIONS });
   checkColumns(options.columns);
   return await datasets.loadProblems(nameOrFile, options);
-}
-
-/** Compares two runs, or a run and any system's predictions, problem by problem. */
-export async function compareRuns(
-  first: RunPath,
-  second: RunPath,
-  options: CompareOptions = {},
-): Promise<comparison.Comparison> {
-  checkOptions("compareRuns", options, {
-    split: "text",
-    network: "text",
-    dataset: "text",
-    columns: "an object",
-    predictionColumn: "anything",
-    idColumn: "anything",
-    ...CALLBACK_OPTIONS,
-  });
-  checkColumns(options.columns);
-  return await comparison.compareRuns(first, second, options);
 }
 
 /** Sets up and starts the backend, once. Training and solving do it by themselves. */

@@ -34,7 +34,7 @@ export { parseExpression } from "./expression/parse.ts";
 export type { Expression, Operation, Operator } from "./expression/tree.ts";
 
 export { audit } from "./data/audit.ts";
-export { compareRuns, loadDataset, loadProblems, startBackend } from "./checked.ts";
+export { loadDataset, loadProblems, startBackend } from "./checked.ts";
 export { DATASET_NAMES } from "./data/datasets.ts";
 export type { Dataset, Language, Problem, Quantity, Statement } from "./data/problem.ts";
 export { readStatement } from "./data/statement.ts";
@@ -85,7 +85,7 @@ export {
   type SweepOptions,
   withSeeds,
 } from "./study/mod.ts";
-export type { Comparison } from "./study/comparison/compare.ts";
+export { compareRuns, type Comparison } from "./study/comparison/compare.ts";
 export type { CompareOptions } from "./study/comparison/sides.ts";
 
 export { buildReport, exportReport, type Figure, type Report, type Table } from "./report/mod.ts";
