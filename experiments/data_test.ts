@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { loadDataset } from "../lib/data/datasets.ts";
+import { contentOf } from "../lib/data/splits.ts";
 import { scratchFolder } from "../lib/support/testdata/scratch.ts";
 
 async function data(...args: string[]) {
@@ -17,7 +18,7 @@ Deno.test("the export of a named dataset trains and tests on the same problems",
   const [named, copy] = await Promise.all(
     ["bundled", folder.path("copy.jsonl")].map((dataset) => loadDataset({ dataset })),
   );
-  assert.equal(copy.fingerprint, named.fingerprint);
+  assert.equal(contentOf(copy.fingerprint), named.fingerprint);
 });
 
 Deno.test("test problems that are in the training split are counted and warned of", async () => {
