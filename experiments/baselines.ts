@@ -3,7 +3,7 @@ import { armsFlag, planCommand, type PlanFlags } from "./study/flags.ts";
 
 export const baselines: Command = planCommand(
   "baselines",
-  "Train the tree model and four baselines, plain, at equal steps and with SCR (Tables 2 and 3).",
+  "Train the paper's 13 baselines, plain, at equal steps and with SCR (Tables 2 and 3).",
   ["--preset tiny --jobs 2", "--dataset math23k --arms equal-steps,scr --dry-run"],
 )
   .addOption(armsFlag("plain, equal-steps, scr"))

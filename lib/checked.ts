@@ -1,5 +1,6 @@
 /** Public functions that the kit itself calls with wider objects. A user's call has its options checked here. */
-import { configSchema } from "./config/config.ts";
+import { configSchema, isOptionKey } from "./config/config.ts";
+import { SHORTHANDS } from "./config/settings.ts";
 import * as datasets from "./data/datasets.ts";
 import type { Columns, FileOptions } from "./data/files/columns.ts";
 import type { Callbacks, Dataset, Problem } from "./data/problem.ts";
@@ -39,7 +40,8 @@ export async function loadDataset(
   callbacks: Callbacks = {},
 ): Promise<Dataset> {
   const settings = Object.fromEntries(
-    ["arm", ...Object.keys(configSchema.shape)].map((name) => [name, "anything"]),
+    [...SHORTHANDS, ...Object.keys(configSchema.shape), ...Object.keys(Object(choice)).filter(isOptionKey)]
+      .map((name) => [name, "anything"]),
   );
   checkOptions<datasets.DatasetChoice>("loadDataset", choice, { ...settings, ...CHOICE });
   checkOptions("loadDataset", callbacks, CALLBACK_OPTIONS);

@@ -55,6 +55,7 @@ export type { Accuracy, EpochRecord, Overlap, Prediction, Run, RunRecord, Scores
 export { defaultPreset, resolveConfig, type Settings } from "./config/settings.ts";
 export { type Answer, loadSolver, type Solution, type Solver, type SolverOptions } from "./solving/solver.ts";
 export { exportModel, type ExportModelOptions } from "./solving/export_model.ts";
+export { type ConformanceCheck, conformanceChecks } from "./training/conformance/mod.ts";
 export { train } from "./training/train.ts";
 export { type EncoderInspection, inspectEncoder } from "./solving/encoder_inspection.ts";
 

@@ -1,7 +1,6 @@
 /** What an epoch of each baseline costs, beside one of the tree model of the same width. */
-import { resolveConfig } from "../../lib/config/settings.ts";
-import { BASELINES } from "../../lib/study/baselines.ts";
-import type { Config } from "../../lib/config/config.ts";
+import { resolveConfig, type Settings } from "../../lib/config/settings.ts";
+import { BASELINES } from "../../lib/config/baselines/table.ts";
 import { inScratchFolder } from "./alone.ts";
 import type { Context } from "./context.ts";
 import { race } from "./race.ts";
@@ -12,7 +11,7 @@ import type { RunSummary } from "./workload.ts";
 /** The first of three epochs warms up, and is the one in which a ranker does not train yet. */
 const SHORT_RUN = { preset: "cpu", limit: 1920, evalLimit: 1, epochs: 3 } as const;
 
-function timeEpochs({ dataset, conditions }: Context, settings: Partial<Config>): Promise<Timing> {
+function timeEpochs({ dataset, conditions }: Context, settings: Settings): Promise<Timing> {
   return inScratchFolder(async (out) => {
     const config = resolveConfig({ ...SHORT_RUN, dataset, ...settings });
     const [{ replies, peakMegabytes }] = await race<RunSummary>(
@@ -34,8 +33,8 @@ export async function baselines(context: Context): Promise<Findings> {
   const notes = [
     `An epoch of SCR with the cpu preset's tree model, on ${SHORT_RUN.limit} problems. Against it, in time and memory:`,
   ];
-  for (const { title, settings } of BASELINES) {
-    const { seconds, peakMegabytes } = await timeEpochs(context, settings);
+  for (const { name, title } of BASELINES.filter(({ name }) => name !== "gts")) {
+    const { seconds, peakMegabytes } = await timeEpochs(context, { baseline: name });
     const memory = peakMegabytes && tree.peakMegabytes
       ? ` and ${(peakMegabytes / tree.peakMegabytes).toFixed(2)}×`
       : "";

@@ -1,6 +1,5 @@
 /** From `train`'s flags, which the study commands share, to `Settings`. */
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { DECODER_NAMES } from "../../lib/model/kinds.ts";
 import { ARMS } from "../../lib/config/arms.ts";
 import type { Config } from "../../lib/config/config.ts";
 import type { Settings } from "../../lib/config/settings.ts";
@@ -21,10 +20,10 @@ export interface SettingFlags extends ColumnFlags, Omit<Settings, "dataset" | "i
 }
 
 /** Each flag bears the name of its setting. `resolveConfig` checks the values. */
-const FLAGS: readonly [flag: string, help: string, parse?: (text: string) => number | string][] = [
+const FLAGS: readonly [flag: string, help: string, parse?: (text: string) => number | string | boolean][] = [
   [
     "--preset <name>",
-    "smoke, tiny, cpu, gts, graph2tree, deductive, math-en, small-bert or paper (default: SCR_PRESET, else cpu)",
+    "smoke, tiny, cpu, gts, graph2tree, deductive, math-en, small-bert, bert or paper (default: SCR_PRESET, else cpu)",
   ],
   ["--validation <file>", "validate on these problems, in place of the dataset's own", asPath],
   ["--test <file>", "test on these problems, in place of the dataset's own", asPath],
@@ -35,7 +34,17 @@ const FLAGS: readonly [flag: string, help: string, parse?: (text: string) => num
     "--encoder <name|folder>",
     "recurrent, graph, or a BERT, DistilBERT, RoBERTa or XLM-R by hub name or folder",
   ],
-  ["--decoder <name>", DECODER_NAMES.join(", ")],
+  ["--blocks <names>", "blocks on top of the encoder, joined by +, such as graph"],
+  ["--decoder <name>", "tree, or another baseline's decoder, such as deductive or sequence"],
+  [
+    "--baseline <name>",
+    "one of the paper's 13 baselines at the preset's size, such as gts, tsn-md or nums2t",
+  ],
+  [
+    "--published-recipe",
+    "give the baseline its published sizes and schedule, in place of a preset's",
+    () => true,
+  ],
   ["--seed <n>", "the seed of everything random", asNumber],
   ["--epochs <n>", "passes over the training problems", asNumber],
   ["--limit <n>", "train on a seeded sample of this many problems", asNumber],

@@ -1,7 +1,8 @@
 /** Settings that are each valid, but make no sense together. No run may be labelled with what it did not do. */
-import { isFromScratch } from "../model/kinds.ts";
+import { spelledOut } from "../model/stack.ts";
 import { InputError } from "../support/errors.ts";
 import type { Config } from "./config.ts";
+import { optionsOf, partsIn } from "./parts.ts";
 
 /** Each gives the reason to refuse a config, or false. */
 const RULES: readonly ((config: Config) => string | false)[] = [
@@ -11,26 +12,17 @@ const RULES: readonly ((config: Config) => string | false)[] = [
   ({ variant, pruningRate }) =>
     (variant === "single" || variant === "separate") && pruningRate > 0 &&
     `pruningRate is ${pruningRate}, but the variant "${variant}" prunes nothing. Use the arm "scr", or pruningRate 0.`,
-  ({ encoder, encoderLayers }) =>
-    isFromScratch(encoder) && encoderLayers !== null &&
-    `encoderLayers cuts a pretrained encoder short, and "${encoder}" is trained from scratch. Set layers instead.`,
-  ({ encoder, adapterRank }) =>
-    isFromScratch(encoder) && adapterRank !== null &&
-    `adapterRank adapts a pretrained encoder, and "${encoder}" is trained from scratch. Leave it out, or use the preset bert.`,
+  (config) => {
+    const twice = spelledOut(config).blocks.find((name, i, all) => all.indexOf(name) < i);
+    return twice !== undefined && `The model has the block ${twice} twice. Name it once.`;
+  },
   ({ answerCheck, beamWidth }) =>
     answerCheck && beamWidth === 1 &&
     "The answer check chooses among a beam's expressions, and a beam of 1 holds only one. Set beamWidth above 1.",
-  ({ encoder, hiddenSize }) =>
-    encoder === "graph" && hiddenSize % 4 !== 0 &&
-    `hiddenSize is ${hiddenSize}, and the graph encoder divides it among four heads. Choose a multiple of 4.`,
-  ({ decoder, maxNodes }) =>
-    decoder === "deductive" && maxNodes < 3 &&
-    `maxNodes is ${maxNodes}, and one step of the deductive decoder writes 3 nodes. Allow at least 3.`,
-  ({ ranker, beamWidth, decoder }) =>
+  ({ ranker, beamWidth }) =>
     ranker && beamWidth === 1 &&
-    `The ranker chooses among a beam's expressions, and ${
-      decoder === "deductive" ? "the deductive decoder searches greedily" : "a beam of 1 holds only one"
-    }. Set beamWidth above 1, or ranker false.`,
+    "The ranker chooses among a beam's expressions, and with a beam of 1 the decoder searches greedily. " +
+      "Set beamWidth above 1, or ranker false.",
   ({ ranker, rankBy }) =>
     !ranker && rankBy !== "product" && `rankBy is "${rankBy}", but the model has no ranker. Set ranker true.`,
   ({ holdOutValidation, selection, patience, validation }) =>
@@ -42,6 +34,7 @@ const RULES: readonly ((config: Config) => string | false)[] = [
 ];
 
 export function checkCombination(config: Config): void {
-  const reasons = RULES.map((rule) => rule(config)).filter((reason) => reason !== false);
+  const ofParts = partsIn(config).map((part) => part.check?.(config, optionsOf(config, part)) ?? false);
+  const reasons = [...RULES.map((rule) => rule(config)), ...ofParts].filter((reason) => reason !== false);
   if (reasons.length > 0) throw new InputError(reasons.join("\n"));
 }

@@ -1,6 +1,6 @@
 /** Everything that decides a run's result. Presets fill it in; `resolveConfig` checks it. */
 import { z } from "zod";
-import { DECODER_NAMES, type DecoderName } from "../model/kinds.ts";
+import type { OptionValue } from "../model/part.ts";
 
 export const PRESET_NAMES = [
   "smoke",
@@ -71,7 +71,10 @@ export interface Config {
   embeddingSize: number;
   /** The recurrent encoder's layers. */
   layers: number;
-  decoder: DecoderName;
+  /** Blocks on top of the encoder, such as `graph`: their names from the lowest up, joined by `+`. */
+  blocks: string | null;
+  /** `tree`, or another of those in docs/baselines.md. */
+  decoder: string;
   /** Learn, and score equations against, each gold expression's normal form. */
   normaliseEquations: boolean;
   /** Train a ranker with the decoder, and let it choose among the beam's expressions. */
@@ -131,7 +134,14 @@ export interface Config {
   optimizer: "adamw" | "adam";
   /** Scale the gradient down to at most this norm. Null leaves it. */
   clipNorm: number | null;
+
+  /** An option of one of the model's parts, as `PART.OPTION`, or of the idea, as `idea.OPTION`. */
+  [option: OptionKey]: OptionValue | undefined;
 }
+
+export type OptionKey = `${string}.${string}`;
+
+export const isOptionKey = (key: string): key is OptionKey => key.includes(".");
 
 const count = (most: number): z.ZodInt => z.int().min(1).max(most);
 const share = z.number().min(0).lt(1);
@@ -139,6 +149,7 @@ const rate = z.number().positive();
 const column = z.string().min(1).optional();
 const textOrNull = z.string().min(1).nullable();
 
+/** The settings that every config has. */
 export const configSchema = z.strictObject({
   preset: z.enum(PRESET_NAMES),
   seed: z.int().min(0),
@@ -167,7 +178,8 @@ export const configSchema = z.strictObject({
   minCount: z.int().min(1),
   embeddingSize: count(4096),
   layers: count(12),
-  decoder: z.enum(DECODER_NAMES),
+  blocks: textOrNull,
+  decoder: z.string().min(1),
   normaliseEquations: z.boolean(),
   ranker: z.boolean(),
   rankBy: z.enum(["ranker", "product"]),
@@ -199,3 +211,10 @@ export const configSchema = z.strictObject({
   optimizer: z.enum(["adamw", "adam"]),
   clipNorm: rate.nullable(),
 }) satisfies z.ZodType<Config>;
+
+/** A config as a run stores it. Its options are as they were, whether or not their parts are at hand. */
+export const storedConfigSchema: z.ZodType<Config> = configSchema
+  .catchall(z.union([z.string(), z.number(), z.boolean(), z.null()]))
+  .refine((config) => Object.keys(config).every((key) => key in configSchema.shape || isOptionKey(key)), {
+    error: "It has an unknown setting",
+  }) as z.ZodType<Config>;

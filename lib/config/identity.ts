@@ -1,7 +1,7 @@
 /** A run's name: a hash of all that decides its result. */
 import { createHash } from "node:crypto";
 import { fileName } from "../support/paths.ts";
-import type { Config } from "./config.ts";
+import { type Config, isOptionKey } from "./config.ts";
 import { hasEncoderFolder } from "./places.ts";
 
 /** Rises whenever a fix changes results, so that old runs are not taken for new ones. */
@@ -47,6 +47,7 @@ export const LATER_SETTINGS: Partial<Config> = {
   quantityForms: false,
   answerCheck: false,
   encoderWeights: null,
+  blocks: null,
 };
 
 /** These say where files are. A hash of what the files hold stands for them in a name. */
@@ -58,7 +59,9 @@ export function decisiveSettings(config: Config): [string, unknown][] {
     .filter((key) => !PLACES.includes(key) && config[key] !== null)
     .filter((key) => JSON.stringify(config[key]) !== JSON.stringify(LATER_SETTINGS[key]));
   const named = hasEncoderFolder(config) ? { ...config, encoder: fileName(config.encoder) } : config;
-  return [...FIRST_SETTINGS, ...later].map((key) => [key, named[key]]);
+  return [...FIRST_SETTINGS, ...later, ...Object.keys(config).filter(isOptionKey).sort()].map((
+    key,
+  ) => [key, named[key]]);
 }
 
 /** Such as `cpu-3f9a1c0b7d2e`, for `config` on the dataset with this fingerprint. */

@@ -5,7 +5,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { DATASET_NAMES } from "../data/datasets.ts";
-import { isFromScratch } from "../model/kinds.ts";
+import { isFromScratch } from "../model/stack.ts";
 import { fileName, shown } from "../support/paths.ts";
 import type { Config } from "./config.ts";
 

@@ -31,6 +31,7 @@ const cpu: Config = {
   minCount: 5,
   embeddingSize: 128,
   layers: 2,
+  blocks: null,
   decoder: "tree",
   normaliseEquations: false,
   ranker: false,

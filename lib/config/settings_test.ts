@@ -41,7 +41,7 @@ Deno.test("a mistake is named, with a suggestion where there is one", () => {
       [{ pruningRate: 20 }, /"pruningRate" cannot be 20/],
       [{ epochs: "3" }, /"epochs" cannot be "3"/],
       [{ alpha: NaN }, /"alpha" cannot be NaN/],
-      [{ preset: "cpu", encoderLayers: 2 }, /trained from scratch/],
+      [{ preset: "cpu", encoderLayers: 2 }, /"encoderLayers" has no effect/],
       [{ arm: "plain", alpha: 0.1 }, /no peer/],
       [{ arm: "without-pruning", pruningRate: 0.1 }, /prunes nothing/],
     ]

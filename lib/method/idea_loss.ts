@@ -2,24 +2,26 @@
 import * as tf from "@tensorflow/tfjs";
 import { printExpression } from "../expression/print.ts";
 import { type LabelledExample, taughtSymbols } from "../model/example.ts";
-import { decoderOf, type Model, startDecoding, teacherForced } from "../model/model.ts";
+import { negativeLogLikelihood } from "../model/likelihood.ts";
+import { decoderOf, forward, type Model, startDecoding } from "../model/model.ts";
+import type { Outputs } from "../model/outputs.ts";
 import type { Pass } from "../model/pass.ts";
 import { InputError } from "../support/errors.ts";
 import type { Idea, LossContext, TurnContext } from "./idea.ts";
-import { negativeLogLikelihood } from "./losses.ts";
 
-/** The learner's log-probabilities, and the idea's term from the same pass of the encoder. */
+/** The learner's outputs, and the idea's term from the same pass of the encoder. */
 export function passWithIdea(
   idea: Idea<object>,
   turn: TurnContext<object>,
   model: Model,
   pass: Pass<LabelledExample>,
   logPeer: tf.Tensor2D | null,
-): { logP: tf.Tensor2D; term: tf.Scalar } {
+): { outputs: Outputs; term: tf.Scalar } {
   const { examples, spans } = pass.batch;
   const problems = examples.map(({ problem }) => problem!);
   const started = startDecoding(model, pass);
-  const logP = teacherForced(started, examples);
+  const outputs = forward(model, pass, started);
+  const [{ logP }] = outputs.heads;
   const refuse = (fault: string): InputError => new InputError(`The loss of "${idea.name}" ${fault}`);
 
   const logProbability: LossContext<object>["logProbability"] = (expressions) => {
@@ -28,7 +30,7 @@ export function passWithIdea(
       if (!problems[problem]) {
         throw refuse(`names problem ${problem}. Give an index from 0 to ${problems.length - 1}.`);
       }
-      const target = decoderOf(model).target({ ...problems[problem], expression }, model.constants);
+      const target = decoderOf(model).symbols.target({ ...problems[problem], expression }, model.constants);
       if (target) return target;
       throw refuse(
         `scores ${printExpression(expression)}, which the decoder cannot write. Ask canWrite first.`,
@@ -57,7 +59,7 @@ export function passWithIdea(
     weight,
     logProbability,
   });
-  if (term === null || term === undefined) return { logP, term: tf.scalar(0) };
-  if (term instanceof tf.Tensor && term.size === 1) return { logP, term: term.reshape([]) };
+  if (term === null || term === undefined) return { outputs, term: tf.scalar(0) };
+  if (term instanceof tf.Tensor && term.size === 1) return { outputs, term: term.reshape([]) };
   throw refuse("must be a tensor of one number, or null. Await in beforeLoss, and not here.");
 }

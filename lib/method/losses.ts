@@ -1,29 +1,12 @@
-/** The terms of the loss, for each decision, from [decisions, symbols] log-probabilities. */
+/** The loss of self-consistent training. */
 import * as tf from "@tensorflow/tfjs";
-import type { LabelledExample, Target } from "../model/example.ts";
-import { decisionWeights } from "../model/model.ts";
+import type { Config } from "../config/config.ts";
+import type { Batch } from "../model/batch.ts";
+import type { LabelledExample } from "../model/example.ts";
+import { margin, negativeLogLikelihood } from "../model/likelihood.ts";
+import type { Outputs, Term } from "../model/outputs.ts";
 import { InputError } from "../support/errors.ts";
-import { IMPOSSIBLE } from "../tensor/spans.ts";
 import type { Idea } from "./idea.ts";
-
-/** log p, with every wrong symbol impossible. */
-function onlyRight(logP: tf.Tensor2D, rightSymbols: Target): tf.Tensor2D {
-  const penalties = new Float32Array(logP.size).fill(IMPOSSIBLE);
-  rightSymbols.forEach((symbols, decision) => {
-    for (const symbol of symbols) penalties[decision * logP.shape[1] + symbol] = 0;
-  });
-  return logP.add(tf.tensor2d(penalties, logP.shape));
-}
-
-/** (6, 7) −log p(y). Where the text repeats a value, p(y) is the sum over its places. */
-export function negativeLogLikelihood(logP: tf.Tensor2D, rightSymbols: Target): tf.Tensor1D {
-  return tf.neg(tf.logSumExp<tf.Tensor1D>(onlyRight(logP, rightSymbols), 1));
-}
-
-/** The best symbol's score less the best right one's: a loss that can stand in for the likelihood. */
-export function margin(logP: tf.Tensor2D, rightSymbols: Target): tf.Tensor1D {
-  return logP.max(1).sub(onlyRight(logP, rightSymbols).max(1));
-}
 
 /** (8, 9) ½ [KL(p‖peer) + KL(peer‖p)] = ½ Σ (p − peer)(log p − log peer) */
 export function symmetricKl(logP: tf.Tensor2D, logPeer: tf.Tensor2D): tf.Tensor1D {
@@ -41,8 +24,57 @@ export function consistency(logP: tf.Tensor2D, logPeer: tf.Tensor2D, idea?: Idea
   );
 }
 
-/** The sum of the examples' decisions' losses, each with its example's weight. */
-export function weightedSum(losses: tf.Tensor1D, examples: readonly LabelledExample[]): tf.Scalar {
-  if (examples.every(({ weight = 1 }) => weight === 1)) return losses.sum();
-  return losses.mul(tf.tensor1d(decisionWeights(examples))).sum();
+/** α is stated for the paper's batch size. The KL term is a sum, so other sizes are scaled to it. */
+const PAPER_BATCH = 16;
+
+/** This pass's share of the whole batch's loss, with the sums that a run reports over its `decisions`. */
+export interface PassLoss {
+  readonly loss: tf.Scalar;
+  readonly nll: tf.Scalar;
+  readonly kl: tf.Scalar;
+  readonly decisions: number;
+}
+
+/**
+ * (10, 11) L = (1/N) Σ −log p(y) + α (16/B) Σ ½ [KL(p‖peer) + KL(peer‖p)], for B problems with N decisions.
+ * Each head has both terms, in the same proportion as the decoder's.
+ * `logPeers` holds the peer's log-probabilities for each, unless α is 0.
+ */
+export function passLoss(
+  { heads, losses }: Outputs,
+  logPeers: readonly tf.Tensor2D[] | undefined,
+  { examples, whole }: Batch<LabelledExample>,
+  config: Pick<Config, "alpha" | "loss">,
+  idea?: Idea<object>,
+): PassLoss {
+  const isWeighted = examples.some(({ weight = 1 }) => weight !== 1);
+  const sum = (values: tf.Tensor1D, { problems }: Term): tf.Scalar =>
+    (isWeighted ? values.mul(tf.tensor1d(problems.map((problem) => examples[problem].weight ?? 1))) : values)
+      .sum();
+  const mean = (values: tf.Tensor1D, term: Term): tf.Scalar =>
+    sum(values, term).div(term.count / term.weight);
+  const total = (terms: tf.Scalar[]): tf.Scalar =>
+    terms.length > 0 ? terms.reduce((a, b) => a.add(b)) : tf.scalar(0);
+
+  const terms = heads.map((head, h) => {
+    const { logP, right, isAuxiliary } = head;
+    const nll = negativeLogLikelihood(logP, right);
+    const fit = mean(config.loss === "margin" && !isAuxiliary ? margin(logP, right) : nll, head);
+    const kl = logPeers ? [sum(consistency(logP, logPeers[h], idea), head)] : [];
+    return { head, nll, fit, kl };
+  });
+  const klWeight = ({ weight, count }: Term): number =>
+    config.alpha * PAPER_BATCH / whole.examples.length * (weight * heads[0].count / count);
+  const reported = terms.filter(({ head }) => !head.isAuxiliary);
+  return {
+    loss: total([
+      ...terms.flatMap((
+        { head, fit, kl },
+      ) => [fit, ...kl.map((term): tf.Scalar => term.mul(klWeight(head)))]),
+      ...losses.map((loss) => mean(loss.values, loss)),
+    ]),
+    nll: total(reported.map(({ nll }) => nll.sum())),
+    kl: total(reported.flatMap(({ kl }) => kl)),
+    decisions: reported.reduce((count, { head }) => count + head.right.length, 0),
+  };
 }

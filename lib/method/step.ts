@@ -2,16 +2,16 @@
 import * as tf from "@tensorflow/tfjs";
 import { type Batch, partsOf } from "../model/batch.ts";
 import type { LabelledExample } from "../model/example.ts";
-import { logProbabilities, rightSymbols } from "../model/model.ts";
+import { forward } from "../model/model.ts";
 import type { Pass } from "../model/pass.ts";
 import { OutOfDeviceMemory } from "../support/errors.ts";
 import { seedOf } from "../support/random.ts";
-import { retain, unrecorded } from "../tensor/tape.ts";
+import { recordOn, retain, unrecorded } from "../tensor/tape.ts";
 import { disposeAll, tidyAsync } from "../tensor/tensors.ts";
 import type { StepContext } from "./idea.ts";
 import { passWithIdea } from "./idea_loss.ts";
 import type { Learner, Rates } from "./learner.ts";
-import { consistency, margin, negativeLogLikelihood, weightedSum } from "./losses.ts";
+import { passLoss } from "./losses.ts";
 import type { NetworkName, PerNetwork } from "./networks.ts";
 
 /** The loss, with its likelihood and its divergence as means per decision. */
@@ -20,9 +20,6 @@ export interface Losses {
   nll: number;
   kl: number | null;
 }
-
-/** α is stated for the paper's batch size. The KL term is a sum, so other sizes are scaled to it. */
-const PAPER_BATCH = 16;
 
 /** Each network takes one optimiser step in turn. `number` counts batches from 0, and keys their dropout. */
 export async function trainStep(
@@ -35,14 +32,13 @@ export async function trainStep(
   const { networks, config, idea } = learner;
   const { alpha } = config;
   const B = examples.length; // problems
-  const N = rightSymbols(examples).length; // decisions
-  const klWeight = alpha * PAPER_BATCH / B;
 
   async function step(student: NetworkName, peer: NetworkName): Promise<Losses> {
     const turn = context && { ...context, network: student };
     const parts = partsOf(examples, Math.min(learner.microBatchSize, B));
-    const logPeer: tf.Tensor2D[] = [];
+    const logPeers: tf.Tensor2D[][] = []; // by part, and then by head
     const terms: tf.Tensor[] = [];
+    let N = 0; // decisions
 
     /** One teacher-forced pass, with dropout of its own. */
     function passOf(network: NetworkName, batch: Batch<LabelledExample>): Pass<LabelledExample> {
@@ -51,20 +47,15 @@ export async function trainStep(
       return { w: networks.trainingView(network), batch, noise };
     }
 
-    // (10, 11) L = (1/N) Σ −log p(y) + α (16/B) Σ ½ [KL(p‖peer) + KL(peer‖p)]
     function loss(i: number): tf.Scalar {
-      const own = parts[i].examples;
       const pass = passOf(student, parts[i]);
-      const { logP, term } = turn && idea?.loss
-        ? passWithIdea(idea, turn, networks.model, pass, logPeer[i] ?? null)
-        : { logP: logProbabilities(networks.model, pass), term: null };
-      const right = rightSymbols(own);
-      const nll = negativeLogLikelihood(logP, right);
-      const fit = weightedSum(config.loss === "margin" ? margin(logP, right) : nll, own);
-      const kl = alpha > 0 ? weightedSum(consistency(logP, logPeer[i], idea), own) : tf.scalar(0);
-      const paper: tf.Scalar = fit.div(N).add(kl.mul(klWeight));
-      const whole: tf.Scalar = term ? paper.add(term.mul(own.length / B)) : paper;
-      terms.push(retain(unrecorded(() => tf.stack([whole, nll.sum(), kl]))));
+      const { outputs, term } = turn && idea?.loss
+        ? passWithIdea(idea, turn, networks.model, pass, logPeers[i]?.[0] ?? null)
+        : { outputs: forward(networks.model, pass), term: null };
+      const { loss: paper, nll, kl, decisions } = passLoss(outputs, logPeers[i], parts[i], config, idea);
+      const whole: tf.Scalar = term ? paper.add(term.mul(parts[i].examples.length / B)) : paper;
+      terms.push(retain(unrecorded(() => tf.stack([whole, nll, kl]))));
+      N += decisions;
       return whole;
     }
 
@@ -96,7 +87,9 @@ export async function trainStep(
       if (alpha > 0) {
         networks.beforePass(peer);
         for (const part of parts) {
-          logPeer.push(unrecorded(() => logProbabilities(networks.model, passOf(peer, part))));
+          const distributions = (): tf.Tensor2D[] =>
+            forward(networks.model, passOf(peer, part)).heads.map(({ logP }) => logP);
+          logPeers.push(recordOn(null, () => tf.tidy(distributions)));
         }
       }
       networks.beforePass(student);
@@ -105,7 +98,7 @@ export async function trainStep(
       learner.descend(student, rates, partLosses);
       return await readLosses();
     } finally {
-      tf.dispose([logPeer, terms]);
+      tf.dispose([logPeers, terms]);
     }
   }
 

@@ -12,8 +12,8 @@ export interface Batch<E extends Example = Example> {
   readonly examples: readonly E[];
   /** Each problem's rows among the tokens. */
   readonly spans: readonly Span[];
-  /** The whole batch, if this is one part of it: its size, this part's first problem, its most tokens. */
-  readonly whole: { readonly size: number; readonly first: number; readonly longest: number };
+  /** The whole batch, if this is one part of it: its examples, this part's first one, its most tokens. */
+  readonly whole: { readonly examples: readonly E[]; readonly first: number; readonly longest: number };
 }
 
 const tokenSpans = (examples: readonly Example[]): Span[] =>
@@ -26,7 +26,7 @@ export function batchOf<E extends Example>(
   end = examples.length,
 ): Batch<E> {
   const part = examples.slice(first, end);
-  const whole = { size: examples.length, first, longest: longestOf(tokenSpans(examples)) };
+  const whole = { examples, first, longest: longestOf(tokenSpans(examples)) };
   return { examples: part, spans: tokenSpans(part), whole };
 }
 

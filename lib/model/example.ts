@@ -8,22 +8,14 @@ export type QuantityEmbedding = "rank" | "position" | "none";
 /** For each decision of the decoder, the symbols that are right: several where the text repeats a value. */
 export type Target = readonly (readonly number[])[];
 
-/** Token `from` reads token `to`. */
-export type Edge = readonly [from: number, to: number];
-
-export interface Graphs {
-  readonly comparison: readonly Edge[];
-  readonly cell: readonly Edge[];
-}
-
 export interface Example {
   readonly tokens: readonly number[];
   /** Each quantity's row in the quantity embedding. */
   readonly quantityRows: readonly number[];
   /** Each quantity's row in the form embedding, if the model has one. */
   readonly quantityForms?: readonly number[];
-  /** Only for the graph encoder. */
-  readonly graphs?: Graphs;
+  /** What the model's parts have worked out for it, by their names. */
+  readonly features?: Readonly<Record<string, unknown>>;
 }
 
 /** An expression as the decoder's symbols, and whether its value is the answer. */
@@ -38,6 +30,8 @@ export interface LabelledExample extends Example {
   readonly problem?: Problem;
   /** How much its loss counts. By default 1. */
   readonly weight?: number;
+  /** A teacher's probability of each symbol at each decision. It is there in training, if the decoder needs it. */
+  readonly taught?: readonly (readonly number[])[];
   /** Expressions for a ranker to learn from. */
   readonly judged?: readonly Judged[];
 }

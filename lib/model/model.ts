@@ -1,32 +1,36 @@
-/** An encoder and a decoder together. A model is a description; its weights come with each pass. */
+/** A model is a description of its parts. Its weights come with each pass. */
 import * as tf from "@tensorflow/tfjs";
 import type { Statement } from "../data/problem.ts";
-import { beside, stack } from "../tensor/ops/rows.ts";
-import { IMPOSSIBLE } from "../tensor/spans.ts";
 import { batchOf } from "./batch.ts";
+import type { Block } from "./blocks/block.ts";
 import { type BeamOptions, type Decoded, tidyKeeping } from "./decoders/beam.ts";
 import type { Decoder, DecoderShape, Decoding, Path } from "./decoders/decoder.ts";
-import { DECODERS } from "./decoders/table.ts";
-import type { Encoder, Encoding } from "./encoders/encoder.ts";
+import { embed, type Encoder, type Encoding } from "./encoders/encoder.ts";
 import { encoderNamed, type EncoderShape } from "./encoders/table.ts";
 import {
   type Example,
+  exampleOf,
   type LabelledExample,
   type QuantityEmbedding,
   quantityRowCount,
-  type Target,
-  taughtSymbols,
 } from "./example.ts";
 import { formRows, FORMS } from "./forms.ts";
-import type { DecoderName } from "./kinds.ts";
+import { goldHead, type Outputs } from "./outputs.ts";
+import type { Part, Shape } from "./part.ts";
 import { NO_NOISE, type Pass } from "./pass.ts";
-import { type RankBy, rankerLayout, reranked, RIGHT, verdictScores, WRONG } from "./ranker.ts";
+import { type RankBy, rankerLayout, reranked, verdictScores, withVerdicts } from "./ranker.ts";
+import { blockNamed, decoderNamed } from "./stack.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 import { type Layout, normal, type Weights } from "./weights.ts";
 
+/** As a checkpoint stores it. */
 export interface Model extends DecoderShape {
   readonly encoder: EncoderShape;
-  readonly decoder: DecoderName;
+  /** The names of the blocks on top of the encoder, from the lowest up. */
+  readonly blocks?: readonly string[];
+  readonly decoder: string;
+  /** By a part's name: its options, and what its `prepare` gave. */
+  readonly parts?: Readonly<Record<string, Pick<Shape, "options" | "data">>>;
   readonly ranker: boolean;
   readonly quantityEmbedding: QuantityEmbedding;
   readonly quantityForms?: boolean;
@@ -55,8 +59,32 @@ export function encoderOf(model: Model): Encoder<EncoderShape> {
   return encoderNamed(model.encoder.modelType);
 }
 
+export function blocksOf({ blocks = [] }: Model): Block[] {
+  return blocks.map(blockNamed);
+}
+
 export function decoderOf(model: Model): Decoder {
-  return DECODERS[model.decoder];
+  return decoderNamed(model.decoder);
+}
+
+/** Loads what the model's parts need for reading a problem. */
+export async function loadParts(model: Model): Promise<void> {
+  for (const part of [...blocksOf(model), decoderOf(model)]) await part.load?.();
+}
+
+/** The sizes that one of the model's parts is built to. */
+export function shapeOf(model: Model, { name }: Part): Shape {
+  const { hiddenSize, operatorSize, constants, encoder } = model;
+  const { options = {}, data } = model.parts?.[name] ?? {};
+  return {
+    hiddenSize,
+    embeddingWidth: encoder.width,
+    embeddingSpread: encoderOf(model).embeddingSpread,
+    operatorSize,
+    constants,
+    options,
+    data,
+  };
 }
 
 export function layoutOf(model: Model): Layout {
@@ -66,7 +94,10 @@ export function layoutOf(model: Model): Layout {
   return {
     ...encoder,
     ...model.quantityForms && { "encoder.form": { ...quantity, shape: [FORMS.length, quantity.shape[1]] } },
-    ...decoderOf(model).layout(model),
+    ...Object.assign(
+      {},
+      ...[...blocksOf(model), decoderOf(model)].map((part) => part.layout(shapeOf(model, part))),
+    ),
     ...model.ranker && rankerLayout(model.hiddenSize),
     ...ideaLayout(model),
   };
@@ -81,10 +112,34 @@ export function tokenCapacity(model: Model): number {
   return encoderOf(model).capacity(model.encoder);
 }
 
-/** The statement as the model's encoder takes it. */
+/** The statement as the model takes it, with the features that its parts ask for. */
 export function readExample(model: Model, tokenizer: Tokenizer, statement: Statement): Example {
-  const example = encoderOf(model).example(statement, tokenizer, model.quantityEmbedding);
-  return model.quantityForms ? { ...example, quantityForms: formRows(statement) } : example;
+  const example = exampleOf(statement, tokenizer, model.quantityEmbedding);
+  const features = [...blocksOf(model), decoderOf(model)].filter((part) => part.features).map((part) => {
+    const reading = { statement, tokens: example.tokens, tokenizer, data: shapeOf(model, part).data };
+    return [part.name, part.features!(reading)];
+  });
+  return {
+    ...example,
+    ...model.quantityForms && { quantityForms: formRows(statement) },
+    ...features.length > 0 && { features: Object.fromEntries(features) },
+  };
+}
+
+/** The tokens' embeddings, through the encoder and then through each block. */
+export function encode(model: Model, pass: Pass): Encoding {
+  return tf.tidy(() => {
+    const blocks = blocksOf(model);
+    let embedded = embed(pass); // [tokens, e]
+    for (const block of blocks) {
+      if (block.embed) embedded = embedded.add(block.embed(shapeOf(model, block), pass));
+    }
+    let encoding = encoderOf(model).encode(model.encoder, pass, embedded);
+    for (const block of blocks) {
+      encoding = block.encode?.(shapeOf(model, block), pass, encoding, embedded) ?? encoding;
+    }
+    return encoding;
+  });
 }
 
 /** A batch that is encoded and ready for decoding. */
@@ -98,8 +153,8 @@ export interface Started {
 }
 
 export function startDecoding(model: Model, pass: Pass): Started {
-  const encoding = tf.tidy(() => encoderOf(model).encode(model.encoder, pass));
-  const decoding = decoderOf(model).start(model, pass, encoding);
+  const encoding = encode(model, pass), decoder = decoderOf(model);
+  const decoding = decoder.start(shapeOf(model, decoder), pass, encoding);
   return {
     encoding,
     decoding,
@@ -108,40 +163,29 @@ export function startDecoding(model: Model, pass: Pass): Started {
   };
 }
 
-/** The right symbols of all the examples' decisions: the decoder's, and then the ranker's verdicts. */
-export function rightSymbols(examples: readonly LabelledExample[]): Target {
-  const verdicts = examples.flatMap(({ judged = [] }) =>
-    judged.map(({ isRight }) => [isRight ? RIGHT : WRONG])
+/** The teacher-forced pass that training takes: the decoder's heads and losses, the ranker's, and then the blocks'. */
+export function forward(
+  model: Model,
+  pass: Pass<LabelledExample>,
+  { encoding, decoding, verdicts }: Started = startDecoding(model, pass),
+): Outputs {
+  const { batch } = pass;
+  const own = decoding.outputs?.(batch) ?? { heads: [goldHead(batch, decoding)], losses: [] };
+  const further = blocksOf(model).map((block) =>
+    block.outputs?.(shapeOf(model, block), pass, encoding, own.heads[0]) ?? {}
   );
-  return [...examples.flatMap(({ target }) => target), ...verdicts];
+  return {
+    heads: [
+      ...model.ranker ? withVerdicts(own.heads, batch, verdicts) : own.heads,
+      ...further.flatMap(({ heads = [] }) => heads),
+    ],
+    losses: [...own.losses, ...further.flatMap(({ losses = [] }) => losses)],
+  };
 }
 
-/** Each decision's weight, in the order of `rightSymbols`. */
-export function decisionWeights(examples: readonly LabelledExample[]): number[] {
-  return [
-    ...examples.flatMap(({ target, weight = 1 }) => target.map(() => weight)),
-    ...examples.flatMap(({ judged = [], weight = 1 }) => judged.map(() => weight)),
-  ];
-}
-
-/** log p for every symbol at every decision, teacher-forced, in the order of `rightSymbols`: [decisions, symbols] */
-export function teacherForced(
-  { decoding, verdicts }: Started,
-  examples: readonly LabelledExample[],
-): tf.Tensor2D {
-  const taught = examples.map(({ target }, problem) => ({ problem, symbols: taughtSymbols(target) }));
-  const judged = examples.flatMap(({ judged = [] }, problem) =>
-    judged.map(({ symbols }) => ({ problem, symbols }))
-  );
-  const scores = decoding.scores(taught);
-  if (judged.length === 0) return tf.logSoftmax(scores);
-  const lacking = tf.fill<tf.Rank.R2>([judged.length, scores.shape[1] - 2], IMPOSSIBLE);
-  return tf.logSoftmax(stack([scores, beside(verdicts(judged), lacking)]));
-}
-
-/** `teacherForced`, from the tokens on. */
+/** log p for every symbol at each of the decoder's decisions along the gold expressions: [decisions, symbols] */
 export function logProbabilities(model: Model, pass: Pass<LabelledExample>): tf.Tensor2D {
-  return tf.tidy(() => teacherForced(startDecoding(model, pass), pass.batch.examples));
+  return tf.tidy(() => goldHead(pass.batch, startDecoding(model, pass).decoding).logP);
 }
 
 export interface DecodeOptions extends BeamOptions {

@@ -7,7 +7,7 @@ import { assertClose } from "../tensor/testing.ts";
 import { batchOf } from "./batch.ts";
 import { TreeEquations } from "./decoders/tree/equations.ts";
 import { exampleOf, isOperator } from "./example.ts";
-import { decode, encoderOf, layoutOf, logProbabilities } from "./model.ts";
+import { decode, encode, layoutOf, logProbabilities } from "./model.ts";
 import { NO_NOISE } from "./pass.ts";
 import { TOY_EXAMPLES, TOY_MODELS } from "./testdata/toy.ts";
 import { initialValues } from "./weights.ts";
@@ -63,7 +63,7 @@ for (const [name, model] of Object.entries(TOY_MODELS)) {
         const alone = TOY_EXAMPLES.flatMap(({ target }, i) => {
           const pass = { w, batch: batchOf(TOY_EXAMPLES, i, i + 1), noise };
           return nodeByNode(
-            new TreeEquations(model, pass, encoderOf(model).encode(model.encoder, pass)),
+            new TreeEquations(model, pass, encode(model, pass)),
             target,
           );
         });

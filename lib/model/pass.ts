@@ -34,7 +34,7 @@ export function dropAt(
 ): Drop | null {
   if (noise[part] === 0) return null;
   const keys = new Int32Array(sites.length);
-  sites.forEach(({ problem, index }, i) => keys[i] = index * whole.size + whole.first + problem);
+  sites.forEach(({ problem, index }, i) => keys[i] = index * whole.examples.length + whole.first + problem);
   return { rate: noise[part], seed: Int32Array.of(noise.seed >>> 1, seedOf(part, place) >>> 1), keys };
 }
 

@@ -62,6 +62,14 @@ export function denseLayout(name: string, inputs: number, outputs: number, fanIn
   };
 }
 
+/** A dense layer before a ReLU. Its first values keep the signal's size (He et al. 2015), so that many can be stacked. */
+export function reluLayout(name: string, inputs: number, outputs: number): Layout {
+  return {
+    ...denseLayout(name, inputs, outputs),
+    [`${name}.weight`]: uniform([inputs, outputs], inputs / 6),
+  };
+}
+
 /** W·x + b */
 export function dense(w: Weights, name: string, x: tf.Tensor2D): tf.Tensor2D {
   return linear(x, w(`${name}.weight`), w(`${name}.bias`));

@@ -4,7 +4,7 @@ import type { ArmName } from "../config/arms.ts";
 import type { Config } from "../config/config.ts";
 import { MAX_OVERLAP } from "../data/overlap.ts";
 import type { NetworkName } from "../method/networks.ts";
-import { isFromScratch } from "../model/kinds.ts";
+import { isFromScratch } from "../model/stack.ts";
 import { shown } from "../support/paths.ts";
 
 export const ARM_TITLES: Readonly<Record<ArmName, string>> = {

@@ -54,7 +54,7 @@ export async function divergenceOf(
 /** How each of these symbols reads, for this statement. */
 export function labelsOf(model: Model, statement: Statement, symbols: readonly number[]): string[] {
   const operands = [...model.constants.map(String), ...statement.quantities.map(({ text }) => text)];
-  return decoderOf(model).labels(symbols, operands);
+  return decoderOf(model).symbols.labels(symbols, operands);
 }
 
 /** The source network's attention along the expression that `symbols` spell. */
@@ -72,7 +72,8 @@ export async function attentionOf(
       batch: batchOf([example]),
       noise: NO_NOISE,
     });
-    if (decoding.attention) return tf.softmax(decoding.attention({ problem: 0, symbols }));
+    const focus = decoding.attention?.({ problem: 0, symbols });
+    if (focus) return tf.softmax(focus);
     throw new InputError(`The ${model.decoder} decoder has no attention to show.`);
   });
   const quantities = statement.quantities.map(({ text }) => text);

@@ -50,7 +50,7 @@ export function labelledExampleFor(trained: TrainedModel, problem: Problem): Lab
   const { model } = trained.networks;
   const example = exampleFor(trained, problem);
   const taught = asTaught(problem, trained.config);
-  const target = decoderOf(model).target(taught, model.constants);
+  const target = decoderOf(model).symbols.target(taught, model.constants);
   return example && target && { ...example, target, problem: taught };
 }
 
@@ -88,7 +88,7 @@ export async function search(
       );
       batch.forEach((i, row) => {
         const expression = ({ symbols }: Decoded): Expression =>
-          decoderOf(model).expression(symbols, statements[i], model.constants);
+          decoderOf(model).symbols.expression(symbols, statements[i], model.constants);
         candidates[i] = decoded[row].map((found) => ({ ...found, expression: expression(found) }));
       });
     }

@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import type { AnswerCounts } from "../data/answer_kinds.ts";
 import type { Callbacks, Language } from "../data/problem.ts";
-import { encoderOf, type Model } from "../model/model.ts";
+import { encoderOf, loadParts, type Model } from "../model/model.ts";
 import type { Tokenizer } from "../model/tokenizer.ts";
 import { FormatError } from "../support/errors.ts";
 import { checked, type CheckedFile, writeChecked } from "../tensor/files/checked_file.ts";
@@ -31,6 +31,12 @@ const VERSION = 3;
 
 /** What a stored model means by lacking these keys. */
 const LATER_MODEL = { decoder: "tree", ranker: false } satisfies Partial<Model>;
+
+/** Before version 3, the graph block was part of an encoder of its own. */
+function migrated(model: Model): Model {
+  if (String(model.encoder.modelType) !== "graph") return model;
+  return { ...model, encoder: { ...model.encoder, modelType: "recurrent" }, blocks: ["graph"] };
+}
 
 /** A model, trained or in training, with what it needs to read a problem. */
 export interface TrainedModel {
@@ -112,7 +118,7 @@ async function describe(file: SafetensorsFile, path: string): Promise<[Descripti
   const contents = await checked(file, path, version > 1);
   const stored: Description = JSON.parse(await readText(contents, "description"));
   const later = {
-    model: { ...LATER_MODEL, ...stored.model },
+    model: migrated({ ...LATER_MODEL, ...stored.model }),
     config: fromStored({ ...LATER_SETTINGS, ...stored.config }, dirname(path)),
   };
   return [{ ...stored, ...later }, contents];
@@ -138,6 +144,7 @@ async function readCheckpoint(
   const fingerprints = file.shapes.has("fingerprints")
     ? JSON.parse(await readText(contents, "fingerprints"))
     : null;
+  await loadParts(model);
   const tokenizer = await encoderOf(model).restoreTokenizer(await readText(contents, "tokenizer"));
 
   const reader: Reader = { path, has: (name) => file.shapes.has(name), read: contents.read };

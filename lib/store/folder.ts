@@ -4,7 +4,7 @@ import { z } from "zod";
 import { fromCsv, toCsv } from "../support/csv.ts";
 import { FormatError, InputError, KitError, messageOf } from "../support/errors.ts";
 import { exists, statOrNull, writeAtomically } from "../support/files.ts";
-import { type Config, configSchema } from "../config/config.ts";
+import { type Config, storedConfigSchema } from "../config/config.ts";
 import { decisiveSettings, LATER_SETTINGS } from "../config/identity.ts";
 import { fromStored, toStored } from "../config/places.ts";
 import type { Dataset } from "../data/problem.ts";
@@ -50,7 +50,7 @@ function readJson<T>(
 }
 
 const storedConfig = (stored: unknown, folder: string): Config =>
-  fromStored(configSchema.parse({ ...LATER_SETTINGS, ...stored as object }), folder);
+  fromStored(storedConfigSchema.parse({ ...LATER_SETTINGS, ...stored as object }), folder);
 
 /** The config of the run that was started in `folder`, or null if none was. */
 export async function readConfig(folder: string): Promise<Config | null> {

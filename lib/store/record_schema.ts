@@ -1,6 +1,6 @@
 /** Checks stored run records against the types in `record.ts`. */
 import { z } from "zod";
-import { configSchema } from "../config/config.ts";
+import { storedConfigSchema } from "../config/config.ts";
 import { PRECISIONS } from "../tensor/backend.ts";
 import type { EpochRecord, RunRecord } from "./record.ts";
 
@@ -49,7 +49,7 @@ export const recordSchema: z.ZodType<RunRecord> = z.object({
   name: text,
   parent: text.optional(),
   methodRevision: number,
-  config: configSchema,
+  config: storedConfigSchema,
   status: z.enum(["ok", "diverged"]),
   data: z.object({
     name: text,

@@ -1,7 +1,8 @@
 /** Any settings against any values. */
 import { ARMS } from "../config/arms.ts";
 import type { Config } from "../config/config.ts";
-import { resolveConfig, type Settings } from "../config/settings.ts";
+import { checkAreRead } from "../config/parts.ts";
+import { chosenIn, resolveConfig, resolveInPlan, type Settings } from "../config/settings.ts";
 import { checkNoOptions, checkObject, wrongArgument } from "../support/arguments.ts";
 import { InputError } from "../support/errors.ts";
 import { asArm, GRIDS, sweepPoint, type SweptSetting } from "./variations.ts";
@@ -46,7 +47,7 @@ export function pointsOf(grid: Grid): GridValues[] {
 /** The config at one point. An arm with no α or no pruning keeps none, whatever the grid says of them. */
 export function configAt(settings: Settings, point: GridValues): Config {
   const { arm, idea, alpha: _, pruningRate: __, ...others } = point as Settings;
-  let config = resolveConfig({
+  let config = resolveInPlan({
     ...settings,
     ...others,
     ...idea !== undefined && { idea: null, ideaFile: idea, ideaSource: null },
@@ -68,5 +69,7 @@ export function configAt(settings: Settings, point: GridValues): Config {
 export function planGrid(settings: Settings, grid: Grid, ...extra: never[]): Config[] {
   checkNoOptions("planGrid", extra);
   checkObject("planGrid", settings, 'settings, such as { preset: "tiny" }, and then a grid');
-  return pointsOf(grid).map((point) => configAt(settings, point));
+  const configs = pointsOf(grid).map((point) => configAt(settings, point));
+  checkAreRead(configs, [...chosenIn(settings), ...Object.keys(grid)]);
+  return configs;
 }

@@ -63,7 +63,7 @@ Deno.test("a sweep is chosen on validation, and each point tells its interval an
 
 Deno.test("Tables 2 and 3 set each baseline beside the tree model", async () => {
   const plan = planBaselines({ preset: "tiny" });
-  assert.equal(plan.length, 15);
+  assert.equal(plan.length, 13 * 3);
   const results = plan.map((config) =>
     madeUp(config, { right: ({ i }) => i < (config.decoder === "sequence" ? 40 : 60) })
   );
@@ -72,7 +72,7 @@ Deno.test("Tables 2 and 3 set each baseline beside the tree model", async () => 
     const blocks = tables.find((table) => table.name === name).blocks.filter(({ heading }) =>
       heading.startsWith("Baselines")
     );
-    assert.deepEqual(blocks.map(({ rows }) => rows.length), [20]);
+    assert.deepEqual(blocks.map(({ rows }) => rows.length), [13 * 4]);
     assert.equal(blocks[0].rows.find(([{ text }]) => text === "MATH-EN, SCR, sub-network")[1].text, "40.0");
     assert.match(blocks[0].notes.join(" "), /without its mBART/);
   }

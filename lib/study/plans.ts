@@ -3,10 +3,11 @@ import { foldsOf } from "../data/datasets.ts";
 import { InputError } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
 import type { ArmName } from "../config/arms.ts";
+import { baselinesIn } from "../config/baselines/choose.ts";
+import { BASELINES } from "../config/baselines/table.ts";
 import type { Config } from "../config/config.ts";
-import { resolveConfig, type Settings } from "../config/settings.ts";
+import { resolveConfig, resolveInPlan, type Settings, SHORTHANDS } from "../config/settings.ts";
 import { checkList, checkNoOptions, hasKeys, wrongArgument } from "../support/arguments.ts";
-import { BASELINES, baselinesIn } from "./baselines.ts";
 import { type Grid, planGrid } from "./grid.ts";
 import { ARM_NAMES, asArm, EMBEDDINGS, GRIDS } from "./variations.ts";
 
@@ -45,8 +46,8 @@ export function planSweep<Name extends keyof Settings>(
   if (typeof setting !== "string") {
     throw wrongArgument("planSweep", 'settings and then the name of one, such as "alpha"', setting);
   }
-  const names = ["arm", ...Object.keys(resolveConfig(settings))];
-  if (!names.includes(setting)) {
+  const names = [...SHORTHANDS, ...Object.keys(resolveConfig(settings))];
+  if (!names.includes(setting) && !setting.startsWith("idea.")) {
     throw new InputError(
       `planSweep takes the name of a setting, such as "alpha" or "pruningRate", but was given "${setting}".${
         didYouMean(setting, names)
@@ -57,7 +58,7 @@ export function planSweep<Name extends keyof Settings>(
   if (values === undefined && !usual[setting]) {
     throw new InputError(`planSweep takes the values to try for ${setting}, as a list after its name.`);
   }
-  return planGrid(settings, { [setting]: values ?? usual[setting] });
+  return planGrid(settings, { [setting]: values ?? usual[setting] } as Grid);
 }
 
 function armsOf(base: Config, arms: readonly ArmName[]): Config[] {
@@ -90,7 +91,7 @@ export function planCrossValidation(settings: Settings, arms?: readonly ArmName[
     .flatMap((config) => Array.from({ length: folds }, (_, fold) => ({ ...config, fold })));
 }
 
-/** The rows of Tables 2 and 3 that we can run: the tree model and each baseline, in each of `arms`. */
+/** The rows of Tables 2 and 3: each of the 13 baselines, in each of `arms`. */
 export function planBaselines(
   settings: Settings,
   arms: readonly ArmName[] = ["plain", "equal-steps", "scr"],
@@ -102,10 +103,10 @@ export function planBaselines(
   if (part) {
     throw new InputError(
       `The settings already make a ${part.title}, and this plan makes each baseline of a tree model. ` +
-        `Leave out the encoder graph, the decoder and the ranker, or train this one by itself.`,
+        `Leave out the baseline, the blocks, the decoder and the ranker, or train this one by itself.`,
     );
   }
-  const models = [base, ...BASELINES.map((baseline) => resolveConfig({ ...settings, ...baseline.settings }))];
+  const models = BASELINES.map(({ name }) => resolveInPlan({ ...settings, baseline: name }));
   return models.flatMap((model) => armsOf(model, arms));
 }
 

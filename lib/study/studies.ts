@@ -1,6 +1,7 @@
 /** Sorts any heap of results into studies, so that no table sets unlike runs side by side. */
 import type { Config } from "../config/config.ts";
 import { decisiveSettings, METHOD_REVISION } from "../config/identity.ts";
+import { isRead } from "../config/parts.ts";
 import { defaultsFor } from "../config/settings.ts";
 import { fileName, shown } from "../support/paths.ts";
 import type { Result } from "./results.ts";
@@ -50,7 +51,7 @@ export function changesOf(base: Config): string[] {
     [base, usual].flatMap((config) => decisiveSettings(config).map(([key]) => key as keyof Config)),
   );
   return [...names].filter((key) =>
-    !["seed", "ideaSource", "encoderWeights"].includes(key) && base[key] !== usual[key]
+    !["seed", "ideaSource", "encoderWeights"].includes(key) && base[key] !== usual[key] && isRead(base, key)
   )
     .map((key) => changeOf(base, key));
 }

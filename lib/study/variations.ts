@@ -2,6 +2,7 @@
 import { type ArmName, ARMS } from "../config/arms.ts";
 import type { Config } from "../config/config.ts";
 import { decisiveSettings } from "../config/identity.ts";
+import { isRead } from "../config/parts.ts";
 import { defaultsFor } from "../config/settings.ts";
 import { shown } from "../support/paths.ts";
 
@@ -59,8 +60,8 @@ export function labelsOf(configs: readonly Config[]): Map<Config, string> {
   );
   return new Map(configs.map((config) => {
     const where = config.dataset === configs[0].dataset ? [] : [shown(config.dataset)];
-    const usual = { ...defaultsFor(config), preset: null };
-    const changes = others.filter((key) => config[key] !== usual[key]).map((key) =>
+    const usual: Record<string, unknown> = { ...defaultsFor(config), preset: null };
+    const changes = others.filter((key) => config[key] !== usual[key] && isRead(config, key)).map((key) =>
       `${key} ${shown(config[key])}`
     );
     return [config, [...where, describeVariation(config), ...changes, `seed ${config.seed}`].join(", ")];

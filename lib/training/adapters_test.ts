@@ -157,5 +157,5 @@ Deno.test("the encoder's default rate follows the adapters, which need a pretrai
     rateOf({ preset: "paper", adapterRank: 8 }),
   ], [5e-5, 6e-4]);
   assert.equal(resolveConfig({ preset: "bert", encoder: "recurrent" }).adapterRank, null);
-  assert.throws(() => resolveConfig({ preset: "cpu", adapterRank: 8 }), /trained from scratch/);
+  assert.throws(() => resolveConfig({ preset: "cpu", adapterRank: 8 }), /"adapterRank" has no effect/);
 });

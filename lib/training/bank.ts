@@ -31,11 +31,11 @@ export function bankOf(model: Model, problem: Problem, beam: readonly Decoded[],
   const bank = new Map<string, Judged>();
 
   function add(symbols: readonly number[]): void {
-    const value = evaluateExpression(decoder.expression(symbols, problem, constants));
+    const value = evaluateExpression(decoder.symbols.expression(symbols, problem, constants));
     bank.set(String(symbols), { symbols, isRight: isRightAnswer(value, problem) });
   }
   function addExpression(expression: Expression): void {
-    const target = decoder.target({ ...problem, expression }, constants);
+    const target = decoder.symbols.target({ ...problem, expression }, constants);
     if (target) add(taughtSymbols(target));
   }
 

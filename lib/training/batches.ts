@@ -10,6 +10,7 @@ import { tidyAsync } from "../tensor/tensors.ts";
 import { trainsRanker, withJudged } from "./bank.ts";
 import { contextOf } from "./idea_context.ts";
 import type { TrainingState } from "./state.ts";
+import { withTeacher } from "./teacher.ts";
 
 function withDistractors(
   state: TrainingState,
@@ -62,5 +63,6 @@ export async function batchAt(
     };
     batch = ideaExamples(state, await tidyAsync(() => idea.batch!(context)));
   }
+  if (state.teacher) batch = await withTeacher(state.teacher, batch, networks.model.constants);
   return trainsRanker(config, epoch) ? await withJudged(networks, config, batch, step) : batch;
 }

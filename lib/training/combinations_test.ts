@@ -61,7 +61,7 @@ Deno.test("a combination that makes no sense is refused with its reason", () => 
   const refused = [
     [{ decoder: "deductive", ranker: true }, /searches greedily/],
     [{ encoder: "graph", hiddenSize: 30 }, /four heads/],
-    [{ encoder: "graph", encoderLayers: 2 }, /trained from scratch/],
+    [{ encoder: "graph", encoderLayers: 2 }, /"encoderLayers" has no effect/],
     [{ rankBy: "ranker" }, /has no ranker/],
     [{ selection: "validation", holdOutValidation: false }, /need validation problems/],
   ];

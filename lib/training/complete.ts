@@ -1,5 +1,6 @@
 /** Completes the settings that name a file: a parent run, and an idea. What the file holds enters the run's name. */
-import type { Config } from "../config/config.ts";
+import { withBaseline } from "../config/baselines/choose.ts";
+import { type Config, isOptionKey } from "../config/config.ts";
 import { withFullPaths } from "../config/places.ts";
 import { PRESETS } from "../config/presets.ts";
 import { resolveConfig, type Settings } from "../config/settings.ts";
@@ -15,7 +16,7 @@ import { isFirstHash, loadIdea } from "./idea_file.ts";
 // deno-fmt-ignore
 const MODEL_SETTINGS = [
   "encoder", "encoderLayers", "quantityEmbedding", "tokens", "embeddingSize", "layers", "decoder", "hiddenSize",
-  "operatorSize", "quantityForms",
+  "operatorSize", "quantityForms", "blocks",
 ] as const satisfies readonly (keyof Config)[];
 
 function changed(path: string, flag: string): InputError {
@@ -37,7 +38,11 @@ async function withParent(settings: Settings): Promise<Settings> {
   const isAskedFor = (key: keyof Config): boolean =>
     settings[key] !== undefined &&
     !(settings.initWeights === null && settings[key] === PRESETS[preset]?.[key]);
-  const clash = MODEL_SETTINGS.find((key) => isAskedFor(key) && settings[key] !== parent[key]);
+  const kept = [
+    ...MODEL_SETTINGS,
+    ...Object.keys(parent).filter(isOptionKey).filter((key) => !key.startsWith("idea.")),
+  ];
+  const clash = kept.find((key) => isAskedFor(key) && settings[key] !== parent[key]);
   if (clash) {
     throw new InputError(
       `${clash} is ${JSON.stringify(settings[clash])}, but the run in ${initFrom} has ${
@@ -64,7 +69,7 @@ async function withParent(settings: Settings): Promise<Settings> {
     normaliseEquations: parent.normaliseEquations,
     ...settings.dataset === undefined && data,
     ...settings,
-    ...Object.fromEntries(MODEL_SETTINGS.map((key) => [key, parent[key]])),
+    ...Object.fromEntries(kept.map((key) => [key, parent[key]])),
     adapterRank,
     encoderWeights: parent.encoderWeights,
     preset,
@@ -88,7 +93,7 @@ async function withIdea(settings: Settings): Promise<Settings> {
 export async function withFiles(settings: Settings): Promise<Settings> {
   checkObject("This call", settings, 'settings, such as { preset: "tiny" }');
   const given = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
-  return await withIdea(await withParent(withFullPaths(given)));
+  return await withIdea(await withParent(withFullPaths(given.initFrom ? withBaseline(given) : given)));
 }
 
 /** `resolveConfig`, for settings that may name a parent or an idea's file. */

@@ -7,7 +7,7 @@ import { isPublished } from "../data/datasets.ts";
 import { checkValidation } from "../data/leaks.ts";
 import type { Callbacks, Dataset, Problem } from "../data/problem.ts";
 import { versionOf } from "../model/encoders/pretrained/version.ts";
-import { isFromScratch } from "../model/kinds.ts";
+import { isFromScratch } from "../model/stack.ts";
 import { hasSameIds } from "../store/folder.ts";
 import { InputError, KitError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";

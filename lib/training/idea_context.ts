@@ -31,7 +31,7 @@ export function contextOf(
     },
     random: (...parts) => new Random(config.seed, "idea", epoch, step ?? "", ...parts),
     canWrite: (problem, expression) =>
-      decoderOf(model).target({ ...problem, expression }, model.constants) !== null,
+      decoderOf(model).symbols.target({ ...problem, expression }, model.constants) !== null,
     async search(problems, top = 1): ReturnType<EpochContext<object>["search"]> {
       const { source } = await search(trained, problems, { top, sourceOnly: true });
       return source.map((candidates) => candidates.map(({ expression }) => expression));

@@ -3,16 +3,16 @@ import type { Callbacks, Dataset } from "../data/problem.ts";
 import { chooseConstants } from "../data/target.ts";
 import { sizeOf } from "../expression/compare.ts";
 import type { NetworkName } from "../method/networks.ts";
-import { DECODERS } from "../model/decoders/table.ts";
 import type { PretrainedWeights } from "../model/encoders/encoder.ts";
-import { encoderNamed } from "../model/encoders/table.ts";
 import type { LabelledExample } from "../model/example.ts";
 import { decoderOf, type Model, readExample, tokenCapacity } from "../model/model.ts";
+import { stackOf } from "../model/stack.ts";
 import type { Tokenizer } from "../model/tokenizer.ts";
 import { asTaught } from "../solving/predict.ts";
 import { InputError } from "../support/errors.ts";
 import { fileName } from "../support/paths.ts";
 import type { Config } from "../config/config.ts";
+import { optionsOf } from "../config/parts.ts";
 import type { DataSummary } from "../store/record.ts";
 
 /** A model that has no weights yet. */
@@ -30,18 +30,23 @@ export async function designModel(
   callbacks: Callbacks = {},
   ideaWeights?: Model["ideaWeights"],
 ): Promise<UntrainedModel> {
-  const { decoder, ranker, hiddenSize, operatorSize, quantityEmbedding, quantityForms } = config;
-  const { shape, tokenizer, pretrained } = await encoderNamed(config.encoder).prepare(
-    config,
-    dataset,
-    callbacks,
-  );
-  const constants = [...new Set([...chooseConstants(dataset.train), ...DECODERS[decoder].ownConstants])].sort(
-    (a, b) => a - b,
-  );
+  const { ranker, hiddenSize, operatorSize, quantityEmbedding, quantityForms } = config;
+  const { encoder, blocks, decoder } = stackOf(config);
+  const { shape, tokenizer, pretrained } = await encoder.prepare(config, dataset, callbacks);
+  const constants = [...new Set([...chooseConstants(dataset.train), ...decoder.ownConstants ?? []])].sort((
+    a,
+    b,
+  ) => a - b);
+  const parts: Record<string, { options: object; data: unknown }> = {};
+  for (const part of [...blocks, decoder]) {
+    await part.load?.();
+    parts[part.name] = { options: optionsOf(config, part), data: part.prepare?.(dataset.train, tokenizer) };
+  }
   const model: Model = {
     encoder: shape,
-    decoder,
+    blocks: blocks.map(({ name }) => name),
+    decoder: decoder.name,
+    parts,
     ranker,
     hiddenSize,
     operatorSize,
@@ -68,7 +73,7 @@ export function prepareExamples(
   const { constants } = model;
   const examples: LabelledExample[] = [];
   for (const problem of train.map((given) => asTaught(given, config))) {
-    const target = decoderOf(model).target(problem, constants);
+    const target = decoderOf(model).symbols.target(problem, constants);
     if (target === null || sizeOf(problem.expression!) > config.maxNodes) continue;
     const example = readExample(model, tokenizer, problem);
     if (example.tokens.length > maxTokens) continue;

@@ -5,6 +5,7 @@ import type { Expression, Operator } from "../expression/tree.ts";
 import { type LabelledExample, taughtSymbols } from "../model/example.ts";
 import { decoderOf, layoutOf, type Model, readExample } from "../model/model.ts";
 import { architectureOf } from "../model/encoders/pretrained/architecture.ts";
+import { spelledOut } from "../model/stack.ts";
 import type { Tokenizer } from "../model/tokenizer.ts";
 import { startBackend } from "../tensor/backend.ts";
 import { type HostTensor, openSafetensors, type WeightFile } from "../tensor/files/safetensors.ts";
@@ -14,7 +15,7 @@ import type { Config } from "../config/config.ts";
 import { Learner } from "../method/learner.ts";
 import { Networks } from "../method/networks.ts";
 import type { NetworkName } from "../method/networks.ts";
-import { resolveConfig } from "../config/settings.ts";
+import { resolveInPlan } from "../config/settings.ts";
 import { trainStep } from "../method/step.ts";
 
 await startBackend();
@@ -41,8 +42,8 @@ interface Case {
 function modelOf({ hubConfig, vocabulary, constants }: Case, config: Config): Model {
   const encoder = hubConfig
     ? { ...architectureOf(hubConfig, "the fixture"), adapterRank: config.adapterRank ?? undefined }
-    : { modelType: config.encoder, vocabulary, width: config.embeddingSize, layers: config.layers };
-  return { ...config, encoder, constants };
+    : { modelType: "recurrent", vocabulary, width: config.embeddingSize, layers: config.layers };
+  return { ...config, encoder, blocks: spelledOut(config).blocks, constants };
 }
 
 /** PyTorch was given values, their forms and an expression. Ranks and right symbols are each side's own work. */
@@ -56,7 +57,7 @@ function labelled(
   const quantities = values.map((value) => ({ text: "", value, start: 0, end: 0 }));
   const problem = { id: "", text: "", quantities, answer: null, rejection: null };
   const targetOf = (items: Prefix) =>
-    decoderOf(model).target({ ...problem, expression: tree([...items]) }, model.constants)!;
+    decoderOf(model).symbols.target({ ...problem, expression: tree([...items]) }, model.constants)!;
   const tokenizer = { encode: () => tokens, piece: (id: number) => words[id] } as unknown as Tokenizer;
   return {
     ...readExample(model, tokenizer, problem),
@@ -152,7 +153,7 @@ for (const [name, microBatchSize] of CASES) {
     );
     const expected: Case = JSON.parse(file.metadata.case);
     const pretrained = expected.hubConfig && { encoder: "the/fixture" };
-    const config = resolveConfig({ preset: "smoke", ...pretrained, ...expected.config, microBatchSize });
+    const config = resolveInPlan({ preset: "smoke", ...pretrained, ...expected.config, microBatchSize });
     const model = modelOf(expected, config),
       examples = expected.problems.map((problem) => labelled(problem, model, expected.words));
     using networks = new Networks(model, config.variant);

@@ -60,6 +60,7 @@ Deno.test("version 2: a sweep's finished run opens whole, and a stopped one resu
     adapterRank: null,
     quantityForms: false,
     answerCheck: false,
+    blocks: null,
   };
   assert.deepEqual([record, points[0].runs, probes.splits.test.length], [
     { ...written, config: { ...written.config, ...added } },

@@ -36,6 +36,8 @@ export interface RunRequest extends TrainOptions {
 export interface TrainingState extends Prepared, Resumable {
   readonly trained: TrainedModel;
   readonly progress: Progress;
+  /** Only if the decoder needs one. */
+  readonly teacher?: TrainedModel;
 }
 
 export function otherRunError(folder: string): InputError {

@@ -3,10 +3,10 @@ import { InputError } from "../support/errors.ts";
 import { tryLock } from "../support/lock.ts";
 import { codeVersion } from "../support/version.ts";
 import { startBackend } from "../tensor/backend.ts";
-import { RunInUse } from "./errors.ts";
-import { callbacksOf, type TrainOptions } from "./events.ts";
+import { Interrupted, RunInUse } from "./errors.ts";
+import { callbacksOf, type TrainEvent, type TrainOptions } from "./events.ts";
 import { checkFolder, readRun } from "../store/folder.ts";
-import { noteEnvironment } from "../store/progress.ts";
+import { isOver, noteEnvironment } from "../store/progress.ts";
 import type { Run } from "../store/record.ts";
 import { finish } from "./results.ts";
 import { openTraining, otherRunError, type RunRequest, trainAndSave } from "./state.ts";
@@ -19,12 +19,33 @@ import { loadIdea } from "./idea_file.ts";
 import { noteTraining } from "./idea_object.ts";
 import { configOf } from "./request.ts";
 import type { Place } from "./stored_runs.ts";
+import { teacherConfig, teacherFolder } from "./teacher.ts";
+import { decoderOf } from "../model/model.ts";
+import { openModel } from "../store/locate.ts";
 
 async function finishedRun({ name, config, folder }: RunRequest): Promise<Run | null> {
   await checkFolder(folder, config);
   const run = await readRun(folder);
   if (run && run.record.name !== name) throw otherRunError(folder);
   return run;
+}
+
+/** Trains the run's teacher, or resumes it, or opens it if it has finished. */
+async function trainTeacher(
+  { config, folder, signal, onEvent, saveEverySeconds }: RunRequest,
+): ReturnType<typeof openModel> {
+  function report(event: TrainEvent): void {
+    if (event.kind !== "start" && event.kind !== "epoch") return;
+    const done = event.kind === "epoch" ? `: ${event.record.epoch} of ${config.epochs} epochs done` : "";
+    onEvent?.({ kind: "status", message: `Training the teacher first${done}` });
+  }
+  const out = teacherFolder(folder);
+  await trainIn({ out }, teacherConfig(config), { signal, onEvent: report, saveEverySeconds }).catch(
+    (error) => {
+      throw error instanceof Interrupted ? new Interrupted(folder) : error;
+    },
+  );
+  return await openModel(out);
 }
 
 /**
@@ -83,8 +104,12 @@ export async function trainIn(place: Place, asked: Config, options: Omit<TrainOp
   try {
     const state = await openTraining(request, resources);
     noteEnvironment(state.progress, environment);
-    await trainAndSave(request, state);
+    const isTaught = decoderOf(state.trained.networks.model).needsTeacher &&
+      !isOver(config, state.progress.history);
+    const teacher = isTaught ? resources.use(await trainTeacher(request)) : undefined;
+    await trainAndSave(request, { ...state, teacher });
     state.learner[Symbol.dispose]();
+    if (teacher) await Deno.remove(teacherFolder(request.folder), { recursive: true });
     return await finish(request, state);
   } finally {
     if (idea && !config.ideaFile && asked.ideaSource) await noteTraining(idea, asked.ideaSource);

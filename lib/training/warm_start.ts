@@ -5,7 +5,7 @@ import { chooseConstants } from "../data/target.ts";
 import { type Alone, merged, unmerged } from "../method/alone.ts";
 import type { NetworkName } from "../method/networks.ts";
 import { baseOf } from "../model/adapters.ts";
-import { isFromScratch } from "../model/kinds.ts";
+import { isFromScratch } from "../model/stack.ts";
 import { encoderOf, layoutOf, type Model } from "../model/model.ts";
 import { inherited, initialValues } from "../model/weights.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";

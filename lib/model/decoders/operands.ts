@@ -2,7 +2,9 @@
 import type * as tf from "@tensorflow/tfjs";
 import { collect, type Row } from "../../tensor/ops/rows.ts";
 import { type Span, spansOf } from "../../tensor/spans.ts";
-import type { Pass } from "../pass.ts";
+import { sitesOf } from "../batch.ts";
+import { Attention, attentionLayout } from "../layers/attention.ts";
+import { dropoutOf, type Pass } from "../pass.ts";
 import { QUANTITY } from "../tokenizer.ts";
 import { type Layout, normal } from "../weights.ts";
 import type { DecoderShape } from "./decoder.ts";
@@ -29,6 +31,29 @@ export function operandsOf({ constants }: DecoderShape, { w, batch }: Pass, h: t
     return rows;
   });
   return { vectors: collect(operands.flat()), spans: spansOf(operands.map((rows) => rows.length)) };
+}
+
+export function pointerLayout(shape: DecoderShape, queryWidth: number): Layout {
+  return { ...constantLayout(shape), ...attentionLayout("decoder.operands", queryWidth, shape.hiddenSize) };
+}
+
+/** The operand pointer. Its `scores` are vᵀ tanh(W [query ; D uₖ] + b), for each operand's vector uₖ. */
+export class Pointer extends Attention {
+  constructor(shape: DecoderShape, pass: Pass, h: tf.Tensor2D) {
+    const { vectors, spans } = operandsOf(shape, pass, h);
+    super(
+      pass.w,
+      "decoder.operands",
+      vectors,
+      spans,
+      dropoutOf(pass, "decoder")("operand", vectors, sitesOf(spans)),
+    );
+  }
+
+  /** uₖ, for a problem's `k`-th operand. */
+  vector(problem: number, k: number): Row {
+    return { table: this.values, index: this.spans[problem].start + k };
+  }
 }
 
 export function rowsOf(table: tf.Tensor2D, { start, count }: Span): Row[] {

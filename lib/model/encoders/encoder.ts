@@ -1,23 +1,12 @@
 /** What an encoder must give, and the embedding that they all start from. */
 import type * as tf from "@tensorflow/tfjs";
-import type { Callbacks, Dataset, Statement } from "../../data/problem.ts";
+import type { Callbacks, Dataset } from "../../data/problem.ts";
 import type { HostTensor } from "../../tensor/files/safetensors.ts";
 import { collect, gather, type Row } from "../../tensor/ops/rows.ts";
-import type { Example, QuantityEmbedding } from "../example.ts";
+import type { ModelSettings, Part } from "../part.ts";
 import type { Pass } from "../pass.ts";
 import { QUANTITY, type Tokenizer } from "../tokenizer.ts";
 import type { Layout } from "../weights.ts";
-
-/** The part of a run's config that encoders read. */
-export interface EncoderSettings {
-  readonly encoder: string;
-  readonly encoderLayers: number | null;
-  readonly adapterRank: number | null;
-  readonly tokens: "words" | "characters";
-  readonly minCount: number;
-  readonly embeddingSize: number;
-  readonly layers: number;
-}
 
 /** Yields pretrained weights, to take the place of random ones. */
 export type PretrainedWeights = () => AsyncIterable<[name: string, tensor: HostTensor]>;
@@ -29,19 +18,23 @@ export interface PreparedEncoder<Shape> {
 }
 
 /** A `Shape` is the encoder's sizes, as the JSON that a checkpoint stores. */
-export interface Encoder<Shape> {
+export interface Encoder<Shape> extends Part {
+  /** Whether it starts from weights that were trained elsewhere. */
+  readonly isPretrained: boolean;
+  /** The deviation of its embeddings' first values. */
+  readonly embeddingSpread: number;
   /** Its shape and tokenizer for a new run. Of the dataset it may read only the training split. */
-  prepare(settings: EncoderSettings, dataset: Dataset, callbacks: Callbacks): Promise<PreparedEncoder<Shape>>;
+  prepare(settings: ModelSettings, dataset: Dataset, callbacks: Callbacks): Promise<PreparedEncoder<Shape>>;
   /** A parent's shape and tokenizer, with whatever the dataset's new words need. Known tokens keep their ids. */
-  extend(parent: PreparedEncoder<Shape>, settings: EncoderSettings, dataset: Dataset): PreparedEncoder<Shape>;
+  extend(parent: PreparedEncoder<Shape>, settings: ModelSettings, dataset: Dataset): PreparedEncoder<Shape>;
   /** The tokenizer whose `save()` gave `saved`. */
   restoreTokenizer(saved: string): Promise<Tokenizer>;
   /** The most tokens that it can read. */
   capacity(shape: Shape): number;
-  example(statement: Statement, tokenizer: Tokenizer, embedding: QuantityEmbedding): Example;
   /** Its weights, for an output of width d and a quantity embedding of `ranks` rows. */
   layout(shape: Shape, d: number, ranks: number): Layout;
-  encode(shape: Shape, pass: Pass): Encoding;
+  /** From each token's embedding, [tokens, e]. */
+  encode(shape: Shape, pass: Pass, embedded: tf.Tensor2D): Encoding;
   /** The pretrained weights that a stored run lacks because they were frozen. `name` is the run's `encoder`. */
   base?(shape: Shape, name: string, callbacks: Callbacks): ReturnType<PretrainedWeights>;
   /** Writes it in a form that other programs load, if it has one, and gives the files' paths. */

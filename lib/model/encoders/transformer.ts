@@ -9,7 +9,7 @@ import { selfAttention } from "../../tensor/ops/self_attention.ts";
 import { adaptedDense, adaptedLayout } from "../adapters.ts";
 import { sitesOf } from "../batch.ts";
 import { embed, type Encoder, type Encoding } from "./encoder.ts";
-import { exampleOf } from "../example.ts";
+import { TYPICAL } from "../part.ts";
 import { dropAt, type Pass } from "../pass.ts";
 import type { Architecture } from "./pretrained/architecture.ts";
 import { checkCoverage } from "./pretrained/coverage.ts";
@@ -61,6 +61,7 @@ export function transformerLayout(shape: Architecture, d: number, ranks: number)
 export function hiddenStates(
   { layers, heads, positionOffset, types, epsilon, adapterRank }: Architecture,
   pass: Pass,
+  words: tf.Tensor2D = embed(pass),
 ): tf.Tensor2D {
   const { w, batch: { spans, whole } } = pass;
   const tokens = sitesOf(spans);
@@ -85,7 +86,6 @@ export function hiddenStates(
 
   let x = tf.tidy(() => {
     const positions = gather(w("encoder.position"), tokens.map(({ index }) => positionOffset + index));
-    const words = embed(pass);
     const typed = types > 0 ? words.add(gather(w("encoder.type"), tokens.map(() => 0))) : words;
     const sum: tf.Tensor2D = typed.add(positions);
     return dropout(
@@ -100,14 +100,21 @@ export function hiddenStates(
   return x;
 }
 
-function encodeTransformer(shape: Architecture, pass: Pass): Encoding {
+function encodeTransformer(shape: Architecture, pass: Pass, embedded: tf.Tensor2D): Encoding {
   // hᵢ = W·ReLU(stateᵢ) + b, and the root is h at [CLS].
-  const states = dense(pass.w, "encoder.projection", tf.relu(hiddenStates(shape, pass)));
+  const states = dense(pass.w, "encoder.projection", tf.relu(hiddenStates(shape, pass, embedded)));
   return { states, roots: gather(states, pass.batch.spans.map(({ start }) => start)) };
 }
 
 /** The tokenizers' library is slow to load, so it is imported only when a run needs it. */
 export const TRANSFORMER: Encoder<Architecture> = {
+  name: "pretrained",
+  isPretrained: true,
+  embeddingSpread: SPREAD,
+  reads: ["encoderLayers", "adapterRank"],
+  prefers: { threshold: "global" },
+  // That of a base-size model: the settings do not tell its width.
+  cost: ({ encoderLayers }) => TYPICAL.tokens * 7.1e6 * (encoderLayers ?? 12),
   async prepare({ encoder, encoderLayers, adapterRank }, dataset, callbacks) {
     const { loadPretrained } = await import("./pretrained/load.ts");
     const { architecture, tokenizer, weights } = await loadPretrained(encoder, callbacks, encoderLayers);
@@ -129,7 +136,6 @@ export const TRANSFORMER: Encoder<Architecture> = {
     return restorePretrainedTokenizer(saved);
   },
   capacity: ({ positions, positionOffset }) => positions - positionOffset,
-  example: exampleOf,
   layout: transformerLayout,
   encode: encodeTransformer,
   async export(folder, shape, tokenizer, weights) {

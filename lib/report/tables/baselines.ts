@@ -1,5 +1,5 @@
 /** The baselines' rows in Tables 2 and 3, beside those of the tree model of the same size and schedule. */
-import { baselinesIn } from "../../study/baselines.ts";
+import { baselinesIn } from "../../config/baselines/choose.ts";
 import type { Study } from "../../study/studies.ts";
 import { asArm } from "../../study/variations.ts";
 import type { ArmName } from "../../config/arms.ts";
@@ -15,21 +15,16 @@ export interface Column {
 
 const TREE = "Tree model";
 
-const CAVEATS: Readonly<Record<string, string>> = {
-  "Generate & Rank": "Generate & Rank is its ranker on this model's beam, without its mBART.",
-  "DeductReasoner": "The published DeductReasoner has a pretrained encoder.",
-};
-
 export const isBaseline = ({ base }: Study): boolean => baselinesIn(base).length > 0;
 
 const titleOf = ({ base }: Study): string => baselinesIn(base).map(({ title }) => title).join(" + ") || TREE;
 
 /** The study's departures from its preset, less those that make it a baseline. */
 function sharedChanges({ base, changes }: Study): string[] {
-  const own = baselinesIn(base).flatMap(({ settings }) =>
-    Object.entries(settings).map(([name, value]) => `${name} ${value}`)
+  const own = baselinesIn(base).flatMap(({ parts }) =>
+    Object.entries(parts).map(([name, value]) => `${name} ${value}`)
   );
-  return changes.filter((change) => !own.includes(change));
+  return changes.filter((change) => ![...own, "encoder graph"].includes(change));
 }
 
 function familyBlock(family: readonly Study[], columns: readonly Column[]): Block[] {
@@ -61,7 +56,7 @@ function familyBlock(family: readonly Study[], columns: readonly Column[]): Bloc
     ),
   });
   const caveats = new Set(
-    family.flatMap(({ base }) => baselinesIn(base)).flatMap(({ title }) => CAVEATS[title] ?? []),
+    family.flatMap(({ base }) => baselinesIn(base)).flatMap(({ caveat }) => caveat ?? []),
   );
   return blocks.map((block) => ({
     ...block,

@@ -1,12 +1,9 @@
 /** How long runs will take: a count of their arithmetic, corrected by the times of like runs where there are any. */
 import type { Config } from "../../config/config.ts";
-import { isFromScratch } from "../../model/kinds.ts";
+import { optionsOf, partsIn } from "../../config/parts.ts";
 import type { RunRecord } from "../../store/record.ts";
 import { backendAskedFor } from "../../tensor/backend.ts";
 import type { Hardware } from "./hardware.ts";
-
-/** A typical problem, and a base-size transformer. */
-const [TOKENS, NODES, LAYERS, LAYER_WEIGHTS] = [40, 6, 12, 7.1e6];
 
 /** Multiply-adds a second, in round figures. The GPU's is a guess. */
 const RATES = { core: 30e9, wasm: 2e9, gpu: 2e12 };
@@ -21,16 +18,15 @@ interface Machine {
 }
 
 function countedSeconds(config: Config, problems: number, { threads, device, backend }: Machine): number {
-  const { hiddenSize: width, embeddingSize, layers } = config;
-  const perToken = isFromScratch(config.encoder)
-    ? 6 * width * (embeddingSize + width + 3 * width * (layers - 1))
-    : LAYER_WEIGHTS * (config.encoderLayers ?? LAYERS);
-  const perProblem = TOKENS * perToken + (TOKENS + 22 * NODES) * width ** 2;
+  const perProblem = partsIn(config).reduce(
+    (sum, part) => sum + part.cost(config, optionsOf(config, part)),
+    0,
+  );
   // A step costs three forward passes, or two where frozen weights need no gradient. The peer's distribution is one more.
   const step = config.adapterRank === null ? 3 : 2;
   const passes = config.variant === "single" ? step : 2 * (step + (config.alpha > 0 ? 1 : 0));
   // A narrow model gains nothing from more threads.
-  const cores = Math.min(threads, Math.max(1, perToken / 2e6));
+  const cores = Math.min(threads, Math.max(1, perProblem / 1e8));
   const rate = backend === "wasm" ? RATES.wasm : device === "gpu" ? RATES.gpu : RATES.core * cores;
   const batches = Math.ceil(problems / config.batchSize);
   return START_SECONDS + config.epochs * passes * (problems * perProblem / rate + batches * PASS_SECONDS);
@@ -47,7 +43,7 @@ export function estimateRun(
   const device = gpus.length > 0 && backend !== "wasm" ? "gpu" : "cpu";
   const like = finished.filter((run) =>
     run.status === "ok" && run.environment.device === device && run.environment.backend === backend &&
-    (["encoder", "decoder", "ranker", "hiddenSize", "adapterRank"] as const).every((key) =>
+    (["encoder", "blocks", "decoder", "ranker", "hiddenSize", "adapterRank"] as const).every((key) =>
       run.config[key] === config[key]
     )
   );

@@ -8,7 +8,7 @@ import type { Site } from "../../batch.ts";
 import { dropoutOf, type Pass } from "../../pass.ts";
 import { dense, denseLayout, type Layout, normLayout, uniform, type Weights } from "../../weights.ts";
 import type { DecoderShape } from "../decoder.ts";
-import { gruCell, gruLayout } from "../gru_cell.ts";
+import { gruCell, gruLayout } from "../../layers/gru_cell.ts";
 import { constantLayout, rowsOf } from "../operands.ts";
 import { OPERATIONS, pairCount, SYMBOLS_PER_PAIR } from "./steps.ts";
 

@@ -2,12 +2,10 @@
 import type * as tf from "@tensorflow/tfjs";
 import { gather } from "../../../tensor/ops/rows.ts";
 import { emptyHypothesis, extended, type Frontier, type Hypothesis, type Searcher } from "../beam.ts";
+import { END, POSTFIX, type Written } from "../notations.ts";
 import type { SequenceEquations } from "./equations.ts";
-import { END, isOperand } from "./postfix.ts";
 
-interface PartialSequence extends Hypothesis {
-  /** The values that its symbols leave on a stack. */
-  readonly depth: number;
+interface PartialSequence extends Hypothesis, Written {
   /** Each layer's states at the last step, which all hypotheses share, and this one's row in them. */
   readonly states: readonly tf.Tensor2D[];
   readonly row: number;
@@ -25,7 +23,7 @@ export function sequenceSearcher(
   return {
     empty: sequence.symbolCounts.map((_, problem) => ({
       ...emptyHypothesis(problem),
-      depth: 0,
+      pending: 0,
       states: [],
       row: 0,
     })),
@@ -43,17 +41,13 @@ export function sequenceSearcher(
       return { hypotheses, scores: sequence.scores(o, decisions), tensors: states };
     },
     symbolCount: ({ problem }) => sequence.symbolCounts[problem],
-    allows({ index, depth }, symbol) {
-      // After one more operand, `depth` operators are still owed.
-      if (isOperand(symbol)) return index + 1 + depth <= maxNodes;
-      return symbol === END ? depth === 1 : depth >= 2;
-    },
-    isLast: (_, symbol) => symbol === END,
+    allows: (hypothesis, symbol) => POSTFIX.allows(hypothesis, symbol, maxNodes),
+    isLast: POSTFIX.isLast,
     extend: ({ hypotheses, tensors: states }, extensions) =>
       extensions.map((extension) => {
         const { row, symbol } = extension;
-        const depth = hypotheses[row].depth + (isOperand(symbol) ? 1 : -1);
-        return { ...extended(hypotheses[row], extension), depth, states, row };
+        const pending = POSTFIX.after(hypotheses[row].pending, symbol);
+        return { ...extended(hypotheses[row], extension), pending, states, row };
       }),
     tensorsOf: ([{ states }]) => [...states],
   };

@@ -2,11 +2,12 @@
 import type * as tf from "@tensorflow/tfjs";
 import { gather } from "../../../tensor/ops/rows.ts";
 import { spansOf } from "../../../tensor/spans.ts";
+import { TYPICAL } from "../../part.ts";
 import { beamSearch } from "../beam.ts";
 import type { Decoder, Decoding, Path } from "../decoder.ts";
-import { type Decision, SequenceEquations, sequenceLayout } from "./equations.ts";
+import { END, POSTFIX } from "../notations.ts";
+import { type Decision, POSITIONS, SequenceEquations, sequenceLayout } from "./equations.ts";
 import { sequenceSearcher } from "./hypotheses.ts";
-import { END, postfixExpression, postfixLabels, postfixTarget } from "./postfix.ts";
 
 interface Forced {
   readonly decisions: readonly Decision[];
@@ -24,11 +25,17 @@ function teacherForce(sequence: SequenceEquations, paths: readonly Path[]): Forc
 }
 
 export const SEQUENCE: Decoder = {
-  ownConstants: [],
+  name: "sequence",
+  reads: ["operatorSize"],
+  // It names a quantity by its position, so the encoder is told the positions.
+  prefers: { quantityEmbedding: "position" },
+  cost: ({ hiddenSize: d }) => (TYPICAL.tokens + 14 * TYPICAL.nodes) * d ** 2,
+  symbols: {
+    ...POSTFIX,
+    target: (problem, constants) =>
+      POSTFIX.target({ ...problem, quantities: problem.quantities.slice(0, POSITIONS) }, constants),
+  },
   layout: sequenceLayout,
-  target: postfixTarget,
-  expression: postfixExpression,
-  labels: postfixLabels,
   start(shape, pass, encoding): Decoding {
     const sequence = new SequenceEquations(shape, pass, encoding);
     return {

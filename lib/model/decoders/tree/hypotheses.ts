@@ -10,30 +10,28 @@ import {
   type Hypothesis,
   type Searcher,
 } from "../beam.ts";
+import { PREFIX, type Written } from "../notations.ts";
 import type { Chosen, TreeEquations } from "./equations.ts";
 import { isOperator } from "../../example.ts";
 
 /** An operator whose subtree is unfinished, on top of those above it. Hypotheses share these. */
-interface Pending {
+interface Unfinished {
   readonly operator: Chosen;
   readonly gRight: Row;
   /** Its left subtree, once that is finished. */
   readonly tLeft: Row | null;
-  readonly above: Pending | null;
+  readonly above: Unfinished | null;
 }
 
 /** Where in its tree a hypothesis stands. */
 interface Position {
   /** What the next node's parent hands down. */
   readonly g: Row;
-  readonly pending: Pending | null;
+  readonly unfinished: Unfinished | null;
 }
 
 /** The first nodes of a tree, in pre-order. */
-interface PartialTree extends Hypothesis, Position {
-  /** The nodes that are promised but not yet chosen. */
-  readonly open: number;
-}
+interface PartialTree extends Hypothesis, Position, Written {}
 
 interface TreeFrontier extends Frontier<PartialTree> {
   readonly q: tf.Tensor2D;
@@ -42,12 +40,14 @@ interface TreeFrontier extends Frontier<PartialTree> {
 
 /** Scores every symbol for each hypothesis's next node. */
 function frontierOf(tree: TreeEquations, unordered: readonly PartialTree[]): TreeFrontier {
-  const lefts = unordered.filter(({ pending }) => !pending?.tLeft);
-  const rights = unordered.filter(({ pending }) => pending?.tLeft);
+  const lefts = unordered.filter(({ unfinished }) => !unfinished?.tLeft);
+  const rights = unordered.filter(({ unfinished }) => unfinished?.tLeft);
   const g = (side: PartialTree[]): tf.Tensor2D => collect(side.map((hypothesis) => hypothesis.g));
   const goals = lefts.length > 0 ? [tree.leftGoal(g(lefts), lefts)] : [];
   if (rights.length > 0) {
-    goals.push(tree.rightGoal(collect(rights.map(({ pending }) => pending!.tLeft!)), g(rights), rights));
+    goals.push(
+      tree.rightGoal(collect(rights.map(({ unfinished }) => unfinished!.tLeft!)), g(rights), rights),
+    );
   }
   const hypotheses = [...lefts, ...rights];
   const q = stack(goals);
@@ -66,30 +66,36 @@ function descend(
   const [gLeft, gRight] = tree.children(gather(q, rows), gather(c, rows), operators);
   return operators.map((operator, index) => ({
     g: { table: gLeft, index },
-    pending: {
+    unfinished: {
       operator,
       gRight: { table: gRight, index },
       tLeft: null,
-      above: hypotheses[operator.row].pending,
+      above: hypotheses[operator.row].unfinished,
     },
   }));
 }
 
 /** After a leaf, the subtrees that it finishes are merged, up to the first operator that lacks a right child. */
 function ascend(tree: TreeEquations, { hypotheses }: TreeFrontier, leaves: readonly Extension[]): Position[] {
-  const climbers = leaves.map((leaf) => ({ t: tree.leaf(leaf), pending: hypotheses[leaf.row].pending! }));
+  const climbers = leaves.map((leaf) => ({
+    t: tree.leaf(leaf),
+    unfinished: hypotheses[leaf.row].unfinished!,
+  }));
   while (true) {
-    const merging = climbers.filter(({ pending }) => pending.tLeft);
+    const merging = climbers.filter(({ unfinished }) => unfinished.tLeft);
     if (merging.length === 0) break;
-    const tLeft = collect(merging.map(({ pending }) => pending.tLeft!));
+    const tLeft = collect(merging.map(({ unfinished }) => unfinished.tLeft!));
     const tRight = collect(merging.map(({ t }) => t));
-    const table = tree.merge(tLeft, tRight, merging.map(({ pending }) => pending.operator));
+    const table = tree.merge(tLeft, tRight, merging.map(({ unfinished }) => unfinished.operator));
     merging.forEach((climber, index) => {
       climber.t = { table, index };
-      climber.pending = climber.pending.above!;
+      climber.unfinished = climber.unfinished.above!;
     });
   }
-  return climbers.map(({ t, pending }) => ({ g: pending.gRight, pending: { ...pending, tLeft: t } }));
+  return climbers.map(({ t, unfinished }) => ({
+    g: unfinished.gRight,
+    unfinished: { ...unfinished, tLeft: t },
+  }));
 }
 
 function extend(
@@ -102,8 +108,8 @@ function extend(
   const positions = [...descend(tree, frontier, operators), ...ascend(tree, frontier, leaves)];
   return [...operators, ...leaves].map((extension, i) => {
     const before = frontier.hypotheses[extension.row];
-    const open = before.open + (isOperator(extension.symbol) ? 1 : -1);
-    return { ...extended(before, extension), open, ...positions[i] };
+    const pending = PREFIX.after(before.pending, extension.symbol);
+    return { ...extended(before, extension), pending, ...positions[i] };
   });
 }
 
@@ -111,9 +117,9 @@ function tensorsOf(hypotheses: readonly PartialTree[]): tf.Tensor2D[] {
   const tables = new Set<tf.Tensor2D>();
   for (const hypothesis of hypotheses) {
     tables.add(hypothesis.g.table);
-    for (let pending = hypothesis.pending; pending; pending = pending.above) {
-      tables.add(pending.gRight.table);
-      if (pending.tLeft) tables.add(pending.tLeft.table);
+    for (let unfinished = hypothesis.unfinished; unfinished; unfinished = unfinished.above) {
+      tables.add(unfinished.gRight.table);
+      if (unfinished.tLeft) tables.add(unfinished.tLeft.table);
     }
   }
   return [...tables];
@@ -124,17 +130,16 @@ export function treeSearcher(tree: TreeEquations, maxNodes: number): Searcher<Pa
     empty: tree.operandSpans.map((_, problem) => {
       return {
         ...emptyHypothesis(problem),
-        open: 1,
+        pending: 0,
         g: { table: tree.roots, index: problem },
-        pending: null,
+        unfinished: null,
       };
     }),
     memory: tree.memory,
     score: (hypotheses) => frontierOf(tree, hypotheses),
     symbolCount: ({ problem }) => OPERATORS.length + tree.operandSpans[problem].count,
-    // An operator promises two more nodes.
-    allows: ({ index, open }, symbol) => !isOperator(symbol) || index + open + 2 <= maxNodes,
-    isLast: ({ open }, symbol) => open === 1 && !isOperator(symbol),
+    allows: (hypothesis, symbol) => PREFIX.allows(hypothesis, symbol, maxNodes),
+    isLast: PREFIX.isLast,
     extend: (frontier, extensions) => extend(tree, frontier, extensions),
     tensorsOf,
   };

@@ -1,6 +1,12 @@
 /** Graph2Tree's two graphs over a problem's tokens, found from the raw text. */
-import type { Edge, Graphs } from "../../example.ts";
+import type { Edge } from "../../layers/graph.ts";
+import { quantityPositions } from "../../layers/quantities.ts";
 import { QUANTITY, type Tokenizer } from "../../tokenizer.ts";
+
+export interface Graphs {
+  readonly comparison: readonly Edge[];
+  readonly cell: readonly Edge[];
+}
 
 /** A quantity is joined to the words of its cell that are fewer than this many tokens away. */
 const REACH = 4;
@@ -48,7 +54,7 @@ function cellEdges(tokens: readonly number[], tokenizer: Tokenizer): Edge[] {
 
 /** From each quantity to each smaller one. */
 function comparisonEdges(tokens: readonly number[], values: readonly number[]): Edge[] {
-  const positions = [...tokens.keys()].filter((position) => tokens[position] === QUANTITY);
+  const positions = quantityPositions(tokens);
   return pairsWhere([...values.keys()], (a, b) => values[a] > values[b])
     .map(([a, b]) => [positions[a], positions[b]]);
 }

@@ -1,0 +1,70 @@
+/** What a model's parts mean for its settings: which are read, and the parts' own options. */
+import type { OptionSchemas, OptionValue, Part, PartSettings } from "../model/part.ts";
+import { type PartNames, stackOf } from "../model/stack.ts";
+import { InputError } from "../support/errors.ts";
+import { didYouMean } from "../support/suggest.ts";
+import { type Config, isOptionKey, type OptionKey } from "./config.ts";
+
+// deno-fmt-ignore
+const PART_SETTINGS: readonly string[] = [
+  "encoderLayers", "adapterRank", "tokens", "minCount", "embeddingSize", "layers", "operatorSize",
+] satisfies (keyof PartSettings)[];
+
+/** Anything that has options: a part, or an idea under the name `idea`. */
+type Owner = Pick<Part, "name" | "options">;
+
+export function partsIn(names: PartNames): Part[] {
+  const { encoder, blocks, decoder } = stackOf(names);
+  return [encoder, ...blocks, decoder];
+}
+
+const keysOf = ({ name, options = {} }: Owner): OptionKey[] =>
+  Object.keys(options).map((option) => `${name}.${option}` as const);
+
+/** The owner's options under their own names, as its code reads them. */
+export function optionsOf(config: Partial<Config>, owner: Owner): Record<string, OptionValue> {
+  return Object.fromEntries(keysOf(owner).map((key) => [key.slice(owner.name.length + 1), config[key]!]));
+}
+
+/** Each of the owner's options, checked, with its default where `given` lacks it. */
+export function resolveOptions(owner: Owner, given: Partial<Config>): Record<OptionKey, OptionValue> {
+  const schemas = (owner.options ?? {}) as OptionSchemas<Record<string, OptionValue>>;
+  return Object.fromEntries(
+    Object.entries(schemas).map(([option, schema]) => {
+      const key = `${owner.name}.${option}` as const;
+      const { data, error } = schema.safeParse(given[key]);
+      if (!error) return [key, data];
+      const fault = given[key] === undefined ? "needs a value" : `cannot be ${JSON.stringify(given[key])}`;
+      throw new InputError(
+        `The setting "${key}" ${fault}. ${error.issues[0].message}. ${schema.description ?? ""}`.trim(),
+      );
+    }),
+  );
+}
+
+/** Whether the setting has any effect on this config's run. An idea's options are the idea's own affair. */
+export function isRead(config: PartNames, setting: string): boolean {
+  if (setting.startsWith("idea.") || !isOptionKey(setting) && !PART_SETTINGS.includes(setting)) return true;
+  return partsIn(config).some((part) =>
+    [...part.reads ?? [], ...keysOf(part)].some((key) => key === setting)
+  );
+}
+
+/** Throws for a setting that none of these configs' parts reads, since its runs would bear a value that did nothing. */
+export function checkAreRead(configs: readonly Config[], settings: readonly string[]): void {
+  const unread = settings.find((setting) => !configs.some((config) => isRead(config, setting)));
+  if (unread === undefined) return;
+  const { encoder, blocks, decoder } = stackOf(configs[0]);
+  const parts = [
+    `the ${encoder.name} encoder`,
+    ...blocks.map(({ name }) => `the block ${name}`),
+    `the ${decoder.name} decoder`,
+  ];
+  const known = partsIn(configs[0]).flatMap((part) => [...part.reads ?? [], ...keysOf(part)]);
+  throw new InputError(
+    `The setting "${unread}" has no effect on a model of ${new Intl.ListFormat("en-GB").format(parts)}.` +
+      `${didYouMean(unread, known)} Leave it out.${
+        known.length > 0 ? ` Those parts read ${known.join(", ")}.` : ""
+      }`,
+  );
+}
