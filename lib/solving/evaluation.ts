@@ -18,7 +18,11 @@ export interface Evaluation {
 }
 
 /** Marks one predicted expression, or the lack of one. */
-export function judge(problem: Problem, network: NetworkName, expression: Expression | null): Prediction {
+export function judge(
+  problem: Problem,
+  network: NetworkName,
+  expression: Expression | null,
+): Omit<Prediction, "probability"> {
   const { id, expression: gold } = problem;
   const answer = expression === null ? null : evaluateExpression(expression);
   return {
@@ -67,10 +71,11 @@ export async function evaluate(
   };
   function marked(candidates: PerNetwork<Candidate[][]>): Evaluation {
     const predictions = trained.networks.names.flatMap((network) =>
-      taught.map((problem, i) => ({
-        ...judge(problem, network, candidates[network]![i][0]?.expression ?? null),
-        ...unscored,
-      }))
+      taught.map((problem, i) => {
+        const best = candidates[network]![i].at(0);
+        const probability = best ? Number(Math.exp(best.logProbability).toPrecision(6)) : 0;
+        return { ...judge(problem, network, best?.expression ?? null), probability, ...unscored };
+      })
     );
     return { scores: scoresOf(predictions), predictions };
   }

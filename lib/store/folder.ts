@@ -25,7 +25,16 @@ const [HISTORY, PREDICTIONS, RECORD] = [
   "record.json",
 ];
 const [RECORD_VERSION, HISTORY_VERSION] = [3, 1] as const;
-const COLUMNS = ["split", "id", "network", "expression", "answer", "correct", "sameEquation"] as const;
+const COLUMNS = [
+  "split",
+  "id",
+  "network",
+  "expression",
+  "answer",
+  "correct",
+  "sameEquation",
+  "probability",
+] as const;
 
 async function readStored<T>(path: string, parse: (text: string) => T): Promise<T> {
   try {
@@ -125,7 +134,7 @@ export async function readPredictions(run: RunPath): Promise<Record<string, Pred
   if (record) await checkFiles(folder, record, [PREDICTIONS]);
   const flag = z.union([z.literal("").transform(() => null), z.stringbool()]);
   const network = z.enum(["source", "subnetwork"] satisfies NetworkName[]);
-  const answer = z.string().transform((cell) => cell === "" ? null : Number(cell)).pipe(
+  const figure = z.string().transform((cell) => cell === "" ? null : Number(cell)).pipe(
     z.number().nullable(),
   );
   const text = z.string();
@@ -134,9 +143,10 @@ export async function readPredictions(run: RunPath): Promise<Record<string, Pred
     id: text,
     network,
     expression: text,
-    answer,
+    answer: figure,
     correct: flag,
     sameEquation: flag,
+    probability: figure.default(null),
   });
   return await readStored(join(folder, PREDICTIONS), (csv) => {
     const splits = Map.groupBy(z.array(row).parse(fromCsv(csv)), ({ split }) => split);

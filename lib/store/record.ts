@@ -42,6 +42,8 @@ export interface Prediction {
   correct: boolean | null;
   /** The tree is the gold tree. Null where no problem of the split has an equation. */
   sameEquation: boolean | null;
+  /** The network's probability for the expression, and 0 if there is none. Older records have null. */
+  probability: number | null;
 }
 
 export interface EpochRecord {

@@ -27,16 +27,27 @@ export function madeUp(settings, options = {}) {
       range.map((i) => {
         const correct = right({ i, split, network });
         const answer = correct ? 1 : 2;
-        return { id: `${split}-${i}`, network, expression: `${answer}`, answer, correct, sameEquation: correct && i % 2 === 0 };
+        return {
+          id: `${split}-${i}`,
+          network,
+          expression: `${answer}`,
+          answer,
+          correct,
+          probability: null,
+          sameEquation: correct && i % 2 === 0,
+        };
       })
     )
   );
   const accuracy = (split, network) => {
     const answerAccuracy = 100 * range.filter((i) => right({ i, split, network })).length / problems;
     const interval = [0, 100];
-    return networks.includes(network) ? { answerAccuracy, answerInterval: interval, equationAccuracy: 0, equationInterval: interval } : null;
+    return networks.includes(network)
+      ? { answerAccuracy, answerInterval: interval, equationAccuracy: 0, equationInterval: interval }
+      : null;
   };
-  const match = (split, i, network) => networks.includes(network) ? right({ i, split, network }) ? "same" : "wrong" : null;
+  const match = (split, i, network) =>
+    networks.includes(network) ? right({ i, split, network }) ? "same" : "wrong" : null;
   const probes = {
     corpus: data,
     shortcut: "planted",
@@ -67,17 +78,39 @@ export function madeUp(settings, options = {}) {
     methodRevision: revision,
     config,
     status,
-    data: { name: config.dataset, fingerprint, languages: ["en"], reading: "test", trained: 500, rejected: 0, inexpressible: 0, constants: [] },
+    data: {
+      name: config.dataset,
+      fingerprint,
+      languages: ["en"],
+      reading: "test",
+      trained: 500,
+      rejected: 0,
+      inexpressible: 0,
+      constants: [],
+    },
     environment: { backend: "tensorflow", device: "cpu", kernels: true, threads: 1, codeVersion: "0" },
     parameters: 1,
     seconds: 10,
     sparsity: {},
     warnings: [],
-    scores: bySplit((split) => ({ problems, source: accuracy(split, "source"), subnetwork: accuracy(split, "subnetwork") })),
+    scores: bySplit((split) => ({
+      problems,
+      source: accuracy(split, "source"),
+      subnetwork: accuracy(split, "subnetwork"),
+    })),
   };
   const history = [1, 2].map((epoch) => {
     const figures = { source: config.seed / epoch, subnetwork: null };
-    return { epoch, loss: 1, nll: figures, kl: null, learningRate: 0, seconds: 5, validation: figures, batchLosses: [] };
+    return {
+      epoch,
+      loss: 1,
+      nll: figures,
+      kl: null,
+      learningRate: 0,
+      seconds: 5,
+      validation: figures,
+      batchLosses: [],
+    };
   });
   return { folder: "", record, history, predictions, probes };
 }
