@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { InputError } from "../lib/support/errors.ts";
 import type { Scores } from "../lib/store/record.ts";
-import { asNumber, asPath, defineCommand, jsonFlag, threadsFlag } from "./cli/command.ts";
+import { asNumber, asPath, defineCommand, jsonFlag, partFlag, threadsFlag } from "./cli/command.ts";
 import { counted, note, printResult, REPORT, warn } from "./cli/output.ts";
 import { checkOutput, commandLine } from "./cli/paths.ts";
 import { describeScores, type ScoreReport } from "./cli/scores.ts";
@@ -14,6 +14,7 @@ interface Flags extends ColumnFlags {
   fold?: number;
   predictions?: string;
   answerCheck?: boolean;
+  part?: string[];
   json?: boolean;
 }
 
@@ -30,13 +31,18 @@ export const evaluate: Command = withColumnFlags(
   .option("--predictions <file.csv>", "write each network's expression and answer for each problem", asPath)
   .option("--answer-check", "order the beam by how plausible each value is, too (default: as trained)")
   .option("--no-answer-check", "keep the model's own order")
+  .addOption(partFlag())
   .addOption(threadsFlag())
   .addOption(jsonFlag())
   .action(async (flags: Flags) => {
     const { loadSolver } = await import("../lib/solving/solver.ts");
     const { readRun } = await import("../lib/store/folder.ts");
     const { select } = await import("./cli/selection.ts");
-    using solver = await loadSolver(flags.run, { answerCheck: flags.answerCheck, ...REPORT });
+    using solver = await loadSolver(flags.run, {
+      answerCheck: flags.answerCheck,
+      parts: flags.part,
+      ...REPORT,
+    });
     const { config } = solver;
     const fingerprint = (await readRun(flags.run))?.record.data.fingerprint;
     const { problems, others, ...where } = await select(

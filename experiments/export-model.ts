@@ -1,8 +1,17 @@
 import { type Command, Option } from "commander";
 import type { NetworkName } from "../lib/method/networks.ts";
-import { asPath, defineCommand, jsonFlag } from "./cli/command.ts";
+import { asPath, defineCommand, jsonFlag, partFlag } from "./cli/command.ts";
 import { printResult, REPORT } from "./cli/output.ts";
 import { shortPath } from "./cli/paths.ts";
+
+interface Flags {
+  run: string;
+  out: string;
+  network?: NetworkName;
+  float16?: boolean;
+  part?: string[];
+  json?: boolean;
+}
 
 export const exportModel: Command = defineCommand(
   "export-model",
@@ -18,15 +27,11 @@ export const exportModel: Command = defineCommand(
     ]),
   )
   .option("--float16", "store the weights as 16-bit floats, in half the space")
+  .addOption(partFlag())
   .addOption(jsonFlag())
-  .action(
-    async (flags: { run: string; out: string; network?: NetworkName; float16?: boolean; json?: boolean }) => {
-      const { exportModel } = await import("../lib/solving/export_model.ts");
-      const files = await exportModel(flags.run, flags.out, {
-        network: flags.network,
-        float16: flags.float16,
-        ...REPORT,
-      });
-      printResult(flags, { files }, () => files.map(shortPath));
-    },
-  );
+  .action(async (flags: Flags) => {
+    const { exportModel } = await import("../lib/solving/export_model.ts");
+    const { network, float16, part: parts } = flags;
+    const files = await exportModel(flags.run, flags.out, { network, float16, parts, ...REPORT });
+    printResult(flags, { files }, () => files.map(shortPath));
+  });

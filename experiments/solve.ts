@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { InputError } from "../lib/support/errors.ts";
-import { asCount, asPath, defineCommand, jsonFlag, threadsFlag } from "./cli/command.ts";
+import { asCount, asPath, defineCommand, jsonFlag, partFlag, threadsFlag } from "./cli/command.ts";
 import type { Models } from "./cli/models.ts";
 import { counted, printResult, REPORT, warn } from "./cli/output.ts";
 import { type ColumnFlags, columnsFrom, withColumnFlags } from "./cli/settings.ts";
@@ -13,6 +13,7 @@ interface Flags extends ColumnFlags {
   file?: string;
   top: number;
   answerCheck?: boolean;
+  part?: string[];
   json?: boolean;
 }
 
@@ -54,6 +55,7 @@ export const solve: Command = withColumnFlags(
   .option("--top <k>", "show each network's k likeliest expressions", asCount, 1)
   .option("--answer-check", "order the beam by how plausible each value is, too (default: as trained)")
   .option("--no-answer-check", "keep the model's own order")
+  .addOption(partFlag())
   .addOption(threadsFlag())
   .addOption(jsonFlag())
   .action(async (words: string[], flags: Flags) => {
@@ -65,6 +67,6 @@ export const solve: Command = withColumnFlags(
     }
     if (flags.top > MOST_EXPRESSIONS) throw new InputError(`--top can be ${MOST_EXPRESSIONS} at most.`);
     const { Models } = await import("./cli/models.ts");
-    using models = new Models(flags.run, flags.answerCheck);
+    using models = new Models(flags.run, { answerCheck: flags.answerCheck, parts: flags.part });
     await (flags.file ? solveFile(models, flags.file, flags) : solveText(models, text, flags));
   });

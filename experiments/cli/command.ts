@@ -32,6 +32,11 @@ export function jsonFlag(): Option {
   return new Option("--json", "print the result as one JSON value");
 }
 
+export function partFlag(): Option {
+  return new Option("--part <file>", "let this file run as the run's own encoder or decoder; may be repeated")
+    .argParser((text, earlier: string[] = []) => [...earlier, asPath(text)]);
+}
+
 /** `--threads` works through `SCR_THREADS`, so it also reaches the processes that a command starts. */
 export function threadsFlag(): Option {
   return new Option("--threads <n>", "CPU threads (default: SCR_THREADS, else all cores)").argParser(

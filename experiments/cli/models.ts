@@ -2,7 +2,7 @@
 import { languageOf } from "../../lib/data/language.ts";
 import { InputError } from "../../lib/support/errors.ts";
 import { exists } from "../../lib/support/files.ts";
-import { loadSolver, type Solver } from "../../lib/solving/solver.ts";
+import { loadSolver, type Solver, type SolverOptions } from "../../lib/solving/solver.ts";
 import { note, REPORT } from "./output.ts";
 import { commandLine, QUICKSTART_MODEL, SHIPPED_MODELS } from "./paths.ts";
 
@@ -11,14 +11,14 @@ export class Models implements Disposable {
   readonly #run: string | undefined;
   readonly #open = new Map<string, Solver>();
 
-  constructor(run: string | undefined, private readonly answerCheck?: boolean) {
+  constructor(run: string | undefined, private readonly options: SolverOptions = {}) {
     this.#run = run;
   }
 
   async #load(folder: string, announcement?: string): Promise<Solver> {
     if (!this.#open.has(folder)) {
       if (announcement) note(announcement);
-      this.#open.set(folder, await loadSolver(folder, { answerCheck: this.answerCheck, ...REPORT }));
+      this.#open.set(folder, await loadSolver(folder, { ...this.options, ...REPORT }));
     }
     return this.#open.get(folder)!;
   }

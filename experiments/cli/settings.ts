@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { ARMS } from "../../lib/config/arms.ts";
 import type { Config } from "../../lib/config/config.ts";
 import type { Settings } from "../../lib/config/settings.ts";
+import { InputError } from "../../lib/support/errors.ts";
 import { asNumber, asPath, threadsFlag } from "./command.ts";
 
 const COLUMNS = ["text", "equation", "answer", "id"] as const;
@@ -31,11 +32,11 @@ const FLAGS: readonly [flag: string, help: string, parse?: (text: string) => num
   ["--fold <n>", "the cross-validation fold to test on, 0 to 4", asNumber],
   ["--arm <name>", Object.keys(ARMS).join(", ")],
   [
-    "--encoder <name|folder>",
-    "recurrent, graph, or a BERT, DistilBERT, RoBERTa or XLM-R by hub name or folder",
+    "--encoder <name|path>",
+    "recurrent, graph, a BERT, DistilBERT, RoBERTa or XLM-R by hub name or folder, or your own .ts file",
   ],
   ["--blocks <names>", "blocks on top of the encoder, joined by +, such as graph"],
-  ["--decoder <name>", "tree, or another baseline's decoder, such as deductive or sequence"],
+  ["--decoder <name|file>", "tree, another baseline's decoder such as deductive, or your own .ts file"],
   [
     "--baseline <name>",
     "one of the paper's 13 baselines at the preset's size, such as gts, tsn-md or nums2t",
@@ -60,7 +61,8 @@ const FLAGS: readonly [flag: string, help: string, parse?: (text: string) => num
 const IMPLIED: Readonly<Record<string, readonly (keyof Config)[]>> = {
   arm: ["variant", "alpha", "pruningRate"],
   dataset: ["extraDatasets"],
-  encoder: ["encoderWeights"],
+  encoder: ["encoderWeights", "encoderSource"],
+  decoder: ["decoderSource"],
   initFrom: ["initWeights"],
   ideaFile: ["idea", "ideaSource"],
 };
@@ -113,9 +115,24 @@ export function withSettingFlags(command: Command): Command {
   return withColumnFlags(command.addOption(threadsFlag()));
 }
 
+/** A config may come from someone else, so a part's file that it names runs only if the user has named it too. */
+async function checkStoredParts(path: string, stored: Settings, given: Settings): Promise<void> {
+  const { isPartFile, OWN_KINDS } = await import("../../lib/model/own.ts");
+  const { isKnownFile } = await import("../../lib/store/part_files.ts");
+  for (const kind of OWN_KINDS) {
+    const file = stored[kind];
+    if (kind in given || !isPartFile(file) || await isKnownFile(file)) continue;
+    throw new InputError(
+      `${path} names the ${kind} ${file}. That is a program, and would run with all your permissions. ` +
+        `If you have read it and trust it, name it with --${kind} too.`,
+    );
+  }
+}
+
 /** The settings that the user gave, with what a parent run or an idea's file adds to them. */
 export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
-  const { readSettings } = await import("../../lib/config/settings.ts");
+  const { readSettings, resolveConfig } = await import("../../lib/config/settings.ts");
+  const { checkAreRead } = await import("../../lib/config/parts.ts");
   const { withFiles } = await import("../../lib/training/complete.ts");
   const stored = flags.config ? await readSettings(flags.config) : {};
   const names = FLAGS.map(([flag]) => new Option(flag).attributeName() as keyof Settings);
@@ -137,9 +154,13 @@ export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
   if (hasOtherData && "variant" in stored && "dropOverlap" in stored && !("encoderWeights" in stored)) {
     stored.dropOverlap ||= null;
   }
+  if (flags.config) await checkStoredParts(flags.config, stored, given);
   const settings: Settings = { ...stored, ...given };
 
   const columns = columnsFrom(flags);
   if (Object.keys(columns).length > 0) settings.columns = { ...settings.columns, ...columns };
-  return await withFiles(settings);
+  const completed = await withFiles(settings);
+  // A whole config spells out settings that it does not read, so those given beside it are checked here.
+  if (flags.config) checkAreRead([resolveConfig(completed)], Object.keys(given));
+  return completed;
 }

@@ -51,7 +51,7 @@ export interface Config {
   initFrom: string | null;
   /** A hash of those weights. `train` fills it in. */
   initWeights: string | null;
-  /** `recurrent`, `graph`, or the hub name or folder of a BERT, DistilBERT, RoBERTa or XLM-R. */
+  /** `recurrent`, `graph`, or the hub name or folder of a BERT, DistilBERT, RoBERTa or XLM-R, or a file of the user's. */
   encoder: string;
   /** What stands for a pretrained encoder's files: its commit on the hub, or else their hash. `train` fills it in. */
   encoderWeights: string | null;
@@ -73,8 +73,11 @@ export interface Config {
   layers: number;
   /** Blocks on top of the encoder, such as `graph`: their names from the lowest up, joined by `+`. */
   blocks: string | null;
-  /** `tree`, or another of those in docs/baselines.md. */
+  /** `tree`, or another of those in docs/baselines.md, or a file of the user's. */
   decoder: string;
+  /** Where the encoder or the decoder is a file of the user's, a hash of its code. `train` fills them in. */
+  encoderSource: string | null;
+  decoderSource: string | null;
   /** Learn, and score equations against, each gold expression's normal form. */
   normaliseEquations: boolean;
   /** Train a ranker with the decoder, and let it choose among the beam's expressions. */
@@ -180,6 +183,8 @@ export const configSchema = z.strictObject({
   layers: count(12),
   blocks: textOrNull,
   decoder: z.string().min(1),
+  encoderSource: textOrNull,
+  decoderSource: textOrNull,
   normaliseEquations: z.boolean(),
   ranker: z.boolean(),
   rankBy: z.enum(["ranker", "product"]),

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { fileName } from "../support/paths.ts";
 import { type Config, isOptionKey } from "./config.ts";
-import { hasEncoderFolder } from "./places.ts";
+import { partFilesIn } from "./places.ts";
 
 /** Rises whenever a fix changes results, so that old runs are not taken for new ones. */
 export const METHOD_REVISION = 1;
@@ -48,6 +48,8 @@ export const LATER_SETTINGS: Partial<Config> = {
   answerCheck: false,
   encoderWeights: null,
   blocks: null,
+  encoderSource: null,
+  decoderSource: null,
 };
 
 /** These say where files are. A hash of what the files hold stands for them in a name. */
@@ -58,7 +60,10 @@ export function decisiveSettings(config: Config): [string, unknown][] {
   const later = (Object.keys(LATER_SETTINGS) as (keyof Config)[])
     .filter((key) => !PLACES.includes(key) && config[key] !== null)
     .filter((key) => JSON.stringify(config[key]) !== JSON.stringify(LATER_SETTINGS[key]));
-  const named = hasEncoderFolder(config) ? { ...config, encoder: fileName(config.encoder) } : config;
+  const named: Config = {
+    ...config,
+    ...Object.fromEntries(partFilesIn(config).map((key) => [key, fileName(config[key])])),
+  };
   return [...FIRST_SETTINGS, ...later, ...Object.keys(config).filter(isOptionKey).sort()].map((
     key,
   ) => [key, named[key]]);

@@ -15,7 +15,7 @@ type Owner = Pick<Part, "name" | "options">;
 
 export function partsIn(names: PartNames): Part[] {
   const { encoder, blocks, decoder } = stackOf(names);
-  return [encoder, ...blocks, decoder];
+  return [encoder, ...blocks, ...decoder ? [decoder] : []];
 }
 
 const keysOf = ({ name, options = {} }: Owner): OptionKey[] =>
@@ -42,9 +42,10 @@ export function resolveOptions(owner: Owner, given: Partial<Config>): Record<Opt
   );
 }
 
-/** Whether the setting has any effect on this config's run. An idea's options are the idea's own affair. */
+/** Whether the setting has any effect on this config's run. It may, for all that is known of an idea or of a part not yet loaded. */
 export function isRead(config: PartNames, setting: string): boolean {
   if (setting.startsWith("idea.") || !isOptionKey(setting) && !PART_SETTINGS.includes(setting)) return true;
+  if (!stackOf(config).isComplete && !["encoderLayers", "adapterRank"].includes(setting)) return true;
   return partsIn(config).some((part) =>
     [...part.reads ?? [], ...keysOf(part)].some((key) => key === setting)
   );
@@ -54,15 +55,12 @@ export function isRead(config: PartNames, setting: string): boolean {
 export function checkAreRead(configs: readonly Config[], settings: readonly string[]): void {
   const unread = settings.find((setting) => !configs.some((config) => isRead(config, setting)));
   if (unread === undefined) return;
-  const { encoder, blocks, decoder } = stackOf(configs[0]);
-  const parts = [
-    `the ${encoder.name} encoder`,
-    ...blocks.map(({ name }) => `the block ${name}`),
-    `the ${decoder.name} decoder`,
-  ];
+  const parts = partsIn(configs[0]).map(({ name }) => name);
   const known = partsIn(configs[0]).flatMap((part) => [...part.reads ?? [], ...keysOf(part)]);
   throw new InputError(
-    `The setting "${unread}" has no effect on a model of ${new Intl.ListFormat("en-GB").format(parts)}.` +
+    `The setting "${unread}" has no effect on a model whose parts are ${
+      new Intl.ListFormat("en-GB").format(parts)
+    }.` +
       `${didYouMean(unread, known)} Leave it out.${
         known.length > 0 ? ` Those parts read ${known.join(", ")}.` : ""
       }`,

@@ -5,6 +5,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { DATASET_NAMES } from "../data/datasets.ts";
+import { isPartFile, OWN_KINDS, type OwnKind } from "../model/own.ts";
 import { isFromScratch } from "../model/stack.ts";
 import { fileName, shown } from "../support/paths.ts";
 import type { Config } from "./config.ts";
@@ -14,8 +15,15 @@ type Placed = Partial<Config>;
 const isFromRun = (path: string): boolean => /^\.\.?\//.test(path);
 
 /** Without `encoderWeights`, the encoder's path is itself part of the run's name, and so must stay as it is. */
-export function hasEncoderFolder({ encoder = "", encoderWeights }: Placed): boolean {
+function hasEncoderFolder({ encoder = "", encoderWeights }: Placed): boolean {
   return Boolean(encoderWeights) && (isAbsolute(encoder) || isFromRun(encoder));
+}
+
+/** The parts that lie in a file or a folder, for which a hash stands in the run's name. */
+export function partFilesIn(config: Placed): OwnKind[] {
+  return OWN_KINDS.filter((kind) =>
+    isPartFile(config[kind]) || kind === "encoder" && hasEncoderFolder(config)
+  );
 }
 
 function withPaths<T extends Placed>(config: T, change: (path: string) => string): T {
@@ -24,7 +32,7 @@ function withPaths<T extends Placed>(config: T, change: (path: string) => string
     return typeof value === "string" && value && !names.includes(value) ? change(value) : value;
   };
   const data = ["dataset", "extraDatasets", "validation", "test"];
-  const others = ["initFrom", "ideaFile", ...hasEncoderFolder(config) ? ["encoder"] : []];
+  const others = ["initFrom", "ideaFile", ...partFilesIn(config)];
   return Object.fromEntries(
     Object.entries(config).map(([key, value]) => [
       key,

@@ -33,6 +33,8 @@ const cpu: Config = {
   layers: 2,
   blocks: null,
   decoder: "tree",
+  encoderSource: null,
+  decoderSource: null,
   normaliseEquations: false,
   ranker: false,
   rankBy: "product",

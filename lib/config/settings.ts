@@ -1,6 +1,7 @@
 /** From the few settings that a user gives to a complete, checked config. */
 import { dirname } from "node:path";
 import type { z } from "zod";
+import { stackOf } from "../model/stack.ts";
 import { checkObject } from "../support/arguments.ts";
 import { InputError, messageOf } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
@@ -142,7 +143,7 @@ export function resolveInPlan(settings: Settings): Config {
     unreadAsNull(chosen),
     withGraphAsEncoder(chosen),
     ...partsIn(chosen).map((part) => resolveOptions(part, all)),
-    Object.fromEntries(options.filter(([key]) => key.startsWith("idea."))),
+    Object.fromEntries(options.filter(([key]) => key.startsWith("idea.") || !stackOf(chosen).isComplete)),
   );
   checkCombination(config);
   return config;

@@ -1,2 +1,20 @@
-/** What a user's own encoder or decoder is written against. `lib/mod.ts` exports all of it. */
-export { z } from "zod";
+/** What a user's own encoder or decoder is written against. `lib/mod.ts` exports it as `parts`. */
+export { OPERATORS } from "../expression/tree.ts";
+export { beside, collect, gather, type Row } from "../tensor/ops/rows.ts";
+export { layerNorm } from "../tensor/ops/norm.ts";
+export { selfAttention } from "../tensor/ops/self_attention.ts";
+export { type Batch, type Site, sitesOf } from "./batch.ts";
+export type { Decoding } from "./decoders/decoder.ts";
+export { POSTFIX, PREFIX } from "./decoders/notations.ts";
+export { Pointer, pointerLayout } from "./decoders/operands.ts";
+export { type Choice, type Place, type Step, type Stepper, stepwise } from "./decoders/stepwise.ts";
+export type { Encoding } from "./encoders/encoder.ts";
+export { Attention, attentionLayout } from "./layers/attention.ts";
+export { auxiliaryHead, auxiliaryLayout, type AuxiliaryTask } from "./layers/auxiliary.ts";
+export { bidirectional, bidirectionalLayout } from "./layers/bidirectional.ts";
+export { adjacencyOf, type Edge } from "./layers/graph.ts";
+export { gruCell, gruLayout } from "./layers/gru_cell.ts";
+export { maxOver, meanOver } from "./layers/pooling.ts";
+export { featuresOf, type Shape } from "./part.ts";
+export { dropoutOf, type Pass } from "./pass.ts";
+export { dense, denseLayout, type Layout, normal, normLayout, uniform } from "./weights.ts";

@@ -6,7 +6,7 @@ import type { Block } from "./blocks/block.ts";
 import { type BeamOptions, type Decoded, tidyKeeping } from "./decoders/beam.ts";
 import type { Decoder, DecoderShape, Decoding, Path } from "./decoders/decoder.ts";
 import { embed, type Encoder, type Encoding } from "./encoders/encoder.ts";
-import { encoderNamed, type EncoderShape } from "./encoders/table.ts";
+import { encoderOfShape, type EncoderShape } from "./encoders/table.ts";
 import {
   type Example,
   exampleOf,
@@ -56,7 +56,7 @@ function ideaLayout({ ideaWeights = {} }: Model): Layout {
 }
 
 export function encoderOf(model: Model): Encoder<EncoderShape> {
-  return encoderNamed(model.encoder.modelType);
+  return encoderOfShape(model.encoder);
 }
 
 export function blocksOf({ blocks = [] }: Model): Block[] {

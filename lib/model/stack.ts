@@ -7,6 +7,8 @@ import type { Decoder } from "./decoders/decoder.ts";
 import { DECODERS } from "./decoders/table.ts";
 import type { Encoder } from "./encoders/encoder.ts";
 import { encoderNamed, type EncoderShape } from "./encoders/table.ts";
+import { WORDS } from "./encoders/words.ts";
+import { isPartFile, type OwnKind, ownPart } from "./own.ts";
 
 /** The settings that choose the parts. */
 export interface PartNames {
@@ -14,12 +16,17 @@ export interface PartNames {
   /** Their names from the lowest up, joined by `+`. */
   readonly blocks: string | null;
   readonly decoder: string;
+  /** For a part that is a file of the user's: the hash of its source. Without it, the file's latest version is meant. */
+  readonly encoderSource?: string | null;
+  readonly decoderSource?: string | null;
 }
 
+/** A user's part is left out until its file has been loaded. */
 export interface Stack {
   readonly encoder: Encoder<EncoderShape>;
   readonly blocks: readonly Block[];
-  readonly decoder: Decoder;
+  readonly decoder?: Decoder;
+  readonly isComplete: boolean;
 }
 
 function named<P extends { readonly name: string }>(kind: string, parts: readonly P[], name: string): P {
@@ -31,8 +38,13 @@ function named<P extends { readonly name: string }>(kind: string, parts: readonl
   );
 }
 
-export const blockNamed = (name: string): Block => named("block", BLOCKS, name);
-export const decoderNamed = (name: string): Decoder => named("decoder", DECODERS, name);
+const ownNamed = <Kind extends OwnKind>(kind: Kind, name: string): ReturnType<typeof ownPart<Kind>> =>
+  ownPart(kind, name.split("@")[1]);
+
+/** By the name that a stored model has for it. */
+export const blockNamed = (name: string): Block => ownNamed("encoder", name) ?? named("block", BLOCKS, name);
+export const decoderNamed = (name: string): Decoder =>
+  ownNamed("decoder", name) ?? named("decoder", DECODERS, name);
 
 /** The encoder `graph` is the recurrent one under the block `graph`. */
 export function spelledOut(
@@ -45,14 +57,22 @@ export function spelledOut(
 }
 
 export function stackOf(names: PartNames): Stack {
-  const { encoder, blocks } = spelledOut(names);
+  const { encoder, blocks: listed } = spelledOut(names), blocks = listed.map(blockNamed);
+  const decoder = isPartFile(names.decoder)
+    ? ownPart("decoder", names.decoderSource ?? names.decoder)
+    : decoderNamed(names.decoder);
+  if (!isPartFile(encoder)) {
+    return { encoder: encoderNamed(encoder), blocks, decoder, isComplete: Boolean(decoder) };
+  }
+  const own = ownPart("encoder", names.encoderSource ?? encoder);
   return {
-    encoder: encoderNamed(encoder),
-    blocks: blocks.map(blockNamed),
-    decoder: decoderNamed(names.decoder),
+    encoder: WORDS,
+    blocks: [...own ? [own] : [], ...blocks],
+    decoder,
+    isComplete: Boolean(own && decoder),
   };
 }
 
 export function isFromScratch(encoder: string): boolean {
-  return !encoderNamed(spelledOut({ encoder, blocks: null }).encoder).isPretrained;
+  return !stackOf({ encoder, blocks: null, decoder: "tree" }).encoder.isPretrained;
 }

@@ -2,22 +2,21 @@
 import { join } from "node:path";
 import { ARMS } from "../config/arms.ts";
 import { withoutPaths } from "../config/places.ts";
-import type { Callbacks } from "../data/problem.ts";
 import { merged, unmerged } from "../method/alone.ts";
 import { type NetworkName, Networks } from "../method/networks.ts";
 import { baseOf } from "../model/adapters.ts";
 import { encoderOf } from "../model/model.ts";
 import { identify, saveCheckpoint } from "../store/checkpoint.ts";
 import { CHECKPOINT } from "../store/folder.ts";
-import { openModel } from "../store/locate.ts";
+import { OPEN_OPTIONS, openModel, type OpenOptions } from "../store/locate.ts";
 import type { RunPath } from "../store/run_path.ts";
-import { CALLBACK_OPTIONS, checkOptions, wrongArgument } from "../support/arguments.ts";
+import { checkOptions, wrongArgument } from "../support/arguments.ts";
 import { InputError } from "../support/errors.ts";
 import { exists, isDraft, statOrNull } from "../support/files.ts";
 import { put } from "../tensor/tensors.ts";
 import { trainedOn } from "./overlap.ts";
 
-export interface ExportModelOptions extends Callbacks {
+export interface ExportModelOptions extends OpenOptions {
   /** By default the sub-network, if the run has one. */
   network?: NetworkName;
   /** Store the weights as 16-bit floats, in half the space. */
@@ -50,7 +49,7 @@ export async function exportModel(
   options: ExportModelOptions = {},
 ): Promise<string[]> {
   if (typeof out !== "string") throw wrongArgument("exportModel", "a run and then a folder's path", out);
-  checkOptions("exportModel", options, { network: "text", float16: "true or false", ...CALLBACK_OPTIONS });
+  checkOptions("exportModel", options, { network: "text", float16: "true or false", ...OPEN_OPTIONS });
   using trained = await openModel(run, options);
   const { networks, progress, tokenizer, languages, reading, answerCounts } = trained;
   const { network = networks.names.at(-1)! } = options;

@@ -2,11 +2,13 @@
 import * as tf from "@tensorflow/tfjs";
 import type { Problem, Statement } from "../data/problem.ts";
 import { batchOf } from "../model/batch.ts";
-import { decoderOf, logProbabilities, type Model, startDecoding } from "../model/model.ts";
+import type { Example } from "../model/example.ts";
+import { decoderOf, encode, logProbabilities, type Model, startDecoding } from "../model/model.ts";
 import { NO_NOISE } from "../model/pass.ts";
 import { QUANTITY } from "../model/tokenizer.ts";
 import { InputError } from "../support/errors.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
+import type { NetworkName, PerNetwork } from "../method/networks.ts";
 import { symmetricKl } from "../method/losses.ts";
 import { batchesOf, exampleFor, labelledExampleFor } from "./predict.ts";
 
@@ -15,6 +17,14 @@ export interface Attention {
   tokens: string[];
   /** In the order in which they are written, each with one weight for each token. */
   nodes: { symbol: string; weights: number[] }[];
+}
+
+/** The encoder's output for one problem, from each network. */
+export interface EncoderStates extends PerNetwork<{ states: number[][]; root: number[] }> {
+  /** The token of each row of `states`. */
+  tokens: string[];
+  /** The row of each quantity. */
+  quantities: number[];
 }
 
 async function readOnce<T extends tf.Tensor>(compute: () => T): Promise<Awaited<ReturnType<T["array"]>>> {
@@ -57,13 +67,36 @@ export function labelsOf(model: Model, statement: Statement, symbols: readonly n
   return decoderOf(model).symbols.labels(symbols, operands);
 }
 
+function piecesOf({ tokenizer }: TrainedModel, { tokens }: Example, statement: Statement): string[] {
+  const quantities = statement.quantities.map(({ text }) => text);
+  return tokens.map((id) => id === QUANTITY ? quantities.shift()! : tokenizer.piece(id));
+}
+
+export async function statesOf(trained: TrainedModel, statement: Statement): Promise<EncoderStates> {
+  const { networks } = trained, example = exampleFor(trained, statement)!;
+  async function read(network: NetworkName): Promise<EncoderStates["source"]> {
+    const [root, ...states] = await readOnce(() => {
+      const pass = { w: networks.view(network), batch: batchOf([example]), noise: NO_NOISE };
+      const { states, roots } = encode(networks.model, pass);
+      return tf.concat([roots, states]);
+    });
+    return { states, root };
+  }
+  return {
+    tokens: piecesOf(trained, example, statement),
+    quantities: example.tokens.flatMap((id, row) => id === QUANTITY ? [row] : []),
+    source: await read("source"),
+    subnetwork: networks.names.includes("subnetwork") ? await read("subnetwork") : null,
+  };
+}
+
 /** The source network's attention along the expression that `symbols` spell. */
 export async function attentionOf(
   trained: TrainedModel,
   statement: Statement,
   symbols: readonly number[],
 ): Promise<Attention> {
-  const { networks, tokenizer } = trained;
+  const { networks } = trained;
   const { model } = networks;
   const example = exampleFor(trained, statement)!;
   const weights = await readOnce(() => {
@@ -76,9 +109,8 @@ export async function attentionOf(
     if (focus) return tf.softmax(focus);
     throw new InputError(`The ${model.decoder} decoder has no attention to show.`);
   });
-  const quantities = statement.quantities.map(({ text }) => text);
   return {
-    tokens: example.tokens.map((id) => id === QUANTITY ? quantities.shift()! : tokenizer.piece(id)),
+    tokens: piecesOf(trained, example, statement),
     nodes: labelsOf(model, statement, symbols).map((symbol, i) => ({ symbol, weights: weights[i] })),
   };
 }

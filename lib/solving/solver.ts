@@ -6,16 +6,16 @@ import { evaluateExpression } from "../expression/evaluate.ts";
 import { printExpression } from "../expression/print.ts";
 import { InputError } from "../support/errors.ts";
 import { checkProblems } from "../data/statement.ts";
-import { CALLBACK_OPTIONS, checkList, checkNoOptions, checkOptions } from "../support/arguments.ts";
+import { checkList, checkNoOptions, checkOptions } from "../support/arguments.ts";
 import { checkProblem } from "./problem_check.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
 import type { Config } from "../config/config.ts";
 import { evaluate, type Evaluation } from "./evaluation.ts";
-import { openModel } from "../store/locate.ts";
+import { OPEN_OPTIONS, openModel, type OpenOptions } from "../store/locate.ts";
 import type { RunPath } from "../store/run_path.ts";
 import { overlapWarnings, splitsAtHand, trainedOn, withOverlap } from "./overlap.ts";
 import { implausibility } from "./plausibility.ts";
-import { type Attention, attentionOf, divergenceOf } from "./inspection.ts";
+import { type Attention, attentionOf, divergenceOf, type EncoderStates, statesOf } from "./inspection.ts";
 import { type Candidate, predict } from "./predict.ts";
 import type { PerNetwork } from "../method/networks.ts";
 
@@ -75,6 +75,8 @@ export interface Solver extends Disposable {
   divergence(problems: readonly Problem[]): Promise<(number | null)[]>;
   /** Where the source network looks as it writes its answer. */
   attention(problem: string | Statement): Promise<Attention>;
+  /** What the encoder gives the decoder, for probing: a vector for each token, and one for the whole problem. */
+  states(problem: string | Statement): Promise<EncoderStates>;
 }
 
 function solverOf(trained: TrainedModel, { onWarning }: Callbacks): Solver {
@@ -134,6 +136,7 @@ function solverOf(trained: TrainedModel, { onWarning }: Callbacks): Solver {
       const [[best]] = (await predict(trained, [statement])).source;
       return attentionOf(trained, statement, best.symbols);
     },
+    states: async (problem) => await statesOf(trained, checkProblem(trained, problem)),
     [Symbol.dispose]: () => trained.networks[Symbol.dispose](),
   };
 }
@@ -152,7 +155,7 @@ async function withAnswerCheck(trained: TrainedModel, answerCheck: boolean): Pro
   );
 }
 
-export interface SolverOptions extends Callbacks {
+export interface SolverOptions extends OpenOptions {
   /** Turns the answer check on or off. By default it is as the run was trained. */
   answerCheck?: boolean;
 }
@@ -166,7 +169,7 @@ export interface SolverOptions extends Callbacks {
  * ```
  */
 export async function loadSolver(run: RunPath, options: SolverOptions = {}): Promise<Solver> {
-  checkOptions("loadSolver", options, { answerCheck: "true or false", ...CALLBACK_OPTIONS });
+  checkOptions("loadSolver", options, { answerCheck: "true or false", ...OPEN_OPTIONS });
   using unlessLoaded = new DisposableStack();
   const stored = unlessLoaded.use(await openModel(run, options));
   const trained = await withAnswerCheck(stored, options.answerCheck ?? stored.config.answerCheck);

@@ -1,11 +1,13 @@
 /** From the path that a user gives for a run to its model. */
 import { join } from "node:path";
 import type { Callbacks } from "../data/problem.ts";
+import { CALLBACK_OPTIONS } from "../support/arguments.ts";
 import { InputError } from "../support/errors.ts";
 import { exists, statOrNull } from "../support/files.ts";
 import { startBackend } from "../tensor/backend.ts";
-import { openCheckpoint, type TrainedModel } from "./checkpoint.ts";
+import { identify, openCheckpoint, type TrainedModel } from "./checkpoint.ts";
 import { checkFiles, CHECKPOINT, readRecord } from "./folder.ts";
+import { loadPartsOfRun } from "./part_files.ts";
 import { isOver, type Progress } from "./progress.ts";
 import { pathOf, type RunPath } from "./run_path.ts";
 
@@ -25,12 +27,20 @@ export async function checkpointOf(run: RunPath): Promise<string> {
   return join(given, CHECKPOINT);
 }
 
+export interface OpenOptions extends Callbacks {
+  /** The files of the run's own encoder or decoder. Naming one lets it run. A file that was named once is remembered. */
+  parts?: readonly string[];
+}
+
+export const OPEN_OPTIONS = { parts: "a list", ...CALLBACK_OPTIONS } as const;
+
 /** The run's model, on a started backend. It holds tensors until it is disposed. */
 export async function openModel(
   run: RunPath,
-  callbacks: Callbacks = {},
+  callbacks: OpenOptions = {},
 ): Promise<TrainedModel & { progress: Progress } & Disposable> {
   const path = await checkpointOf(run);
+  await loadPartsOfRun((await identify(path)).config, callbacks.parts);
   await startBackend(callbacks);
   using checkpoint = await openCheckpoint(path, callbacks);
   const { trained, progress } = checkpoint;

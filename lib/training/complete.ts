@@ -1,10 +1,13 @@
-/** Completes the settings that name a file: a parent run, and an idea. What the file holds enters the run's name. */
+/** Completes the settings that name a file: a parent run, a part, and an idea. What the file holds enters the run's name. */
 import { withBaseline } from "../config/baselines/choose.ts";
 import { type Config, isOptionKey } from "../config/config.ts";
+import { checkAreRead, partsIn } from "../config/parts.ts";
 import { withFullPaths } from "../config/places.ts";
 import { PRESETS } from "../config/presets.ts";
 import { resolveConfig, type Settings } from "../config/settings.ts";
 import { identify } from "../store/checkpoint.ts";
+import { isPartFile, OWN_KINDS, ownPart } from "../model/own.ts";
+import { loadPartFile, loadPartsOfRun } from "../store/part_files.ts";
 import { checkpointOf } from "../store/locate.ts";
 import { pathOf } from "../store/run_path.ts";
 import { checkObject } from "../support/arguments.ts";
@@ -16,7 +19,7 @@ import { isFirstHash, loadIdea } from "./idea_file.ts";
 // deno-fmt-ignore
 const MODEL_SETTINGS = [
   "encoder", "encoderLayers", "quantityEmbedding", "tokens", "embeddingSize", "layers", "decoder", "hiddenSize",
-  "operatorSize", "quantityForms", "blocks",
+  "operatorSize", "quantityForms", "blocks", "encoderSource", "decoderSource",
 ] as const satisfies readonly (keyof Config)[];
 
 function changed(path: string, flag: string): InputError {
@@ -33,6 +36,8 @@ async function withParent(settings: Settings): Promise<Settings> {
   const { config: parent, weights } = await identify(await checkpointOf(initFrom));
   if (settings.initWeights && settings.initWeights !== weights) throw changed(initFrom, "--init-from");
 
+  await loadPartsOfRun(parent);
+
   const preset = settings.preset ?? parent.preset;
   // In a plan's settings every key is filled in, so a preset's own value there was not asked for.
   const isAskedFor = (key: keyof Config): boolean =>
@@ -42,7 +47,10 @@ async function withParent(settings: Settings): Promise<Settings> {
     ...MODEL_SETTINGS,
     ...Object.keys(parent).filter(isOptionKey).filter((key) => !key.startsWith("idea.")),
   ];
-  const clash = kept.find((key) => isAskedFor(key) && settings[key] !== parent[key]);
+  const clash = kept.find((key) =>
+    isAskedFor(key) && !(isPartFile(settings[key]) && isPartFile(parent[key])) &&
+    settings[key] !== parent[key]
+  );
   if (clash) {
     throw new InputError(
       `${clash} is ${JSON.stringify(settings[clash])}, but the run in ${initFrom} has ${
@@ -78,6 +86,21 @@ async function withParent(settings: Settings): Promise<Settings> {
   };
 }
 
+/** Loads an encoder or a decoder that is a file. Whole settings that name another version of it are refused. */
+async function withPartFiles(settings: Settings): Promise<Settings> {
+  const sources: Settings = {};
+  for (const kind of OWN_KINDS) {
+    const key = `${kind}Source` as const, path = settings[kind], known = settings[key];
+    if (!isPartFile(path)) {
+      if (known) sources[key] = null;
+    } else if (!known || !ownPart(kind, known)) {
+      sources[key] = await loadPartFile(kind, path);
+      if (known && known !== sources[key]) throw changed(path, `--${kind}`);
+    }
+  }
+  return { ...settings, ...sources };
+}
+
 async function withIdea(settings: Settings): Promise<Settings> {
   const { ideaFile, ideaSource } = settings;
   // A finished run no longer needs its idea.
@@ -93,10 +116,22 @@ async function withIdea(settings: Settings): Promise<Settings> {
 export async function withFiles(settings: Settings): Promise<Settings> {
   checkObject("This call", settings, 'settings, such as { preset: "tiny" }');
   const given = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
-  return await withIdea(await withParent(withFullPaths(given.initFrom ? withBaseline(given) : given)));
+  return await withIdea(
+    await withParent(await withPartFiles(withFullPaths(given.initFrom ? withBaseline(given) : given))),
+  );
 }
 
 /** `resolveConfig`, for settings that may name a parent or an idea's file. */
 export async function completeConfig(settings: Settings): Promise<Config> {
-  return resolveConfig(await withFiles(settings));
+  const config = resolveConfig(await withFiles(settings));
+  // A plan is made before its parts' files are loaded, so only now can their options be checked.
+  const isNew = OWN_KINDS.some((kind) => isPartFile(settings[kind]) && !settings[`${kind}Source`]);
+  const names = partsIn(config).map(({ name }) => `${name}.`);
+  if (isNew) {
+    checkAreRead(
+      [config],
+      Object.keys(settings).filter((key) => names.some((name) => key.startsWith(name))),
+    );
+  }
+  return config;
 }

@@ -7,7 +7,7 @@ import { Session } from "node:inspector/promises";
 import { types } from "node:util";
 import * as tf from "@tensorflow/tfjs";
 import type { Idea } from "../method/idea.ts";
-import { isLibrary } from "./idea_file.ts";
+import { isLibrary } from "../store/user_module.ts";
 
 type Variables = Record<string, unknown>;
 

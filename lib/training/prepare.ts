@@ -6,6 +6,7 @@ import type { NetworkName } from "../method/networks.ts";
 import type { PretrainedWeights } from "../model/encoders/encoder.ts";
 import type { LabelledExample } from "../model/example.ts";
 import { decoderOf, type Model, readExample, tokenCapacity } from "../model/model.ts";
+import { storedName } from "../model/own.ts";
 import { stackOf } from "../model/stack.ts";
 import type { Tokenizer } from "../model/tokenizer.ts";
 import { asTaught } from "../solving/predict.ts";
@@ -31,7 +32,7 @@ export async function designModel(
   ideaWeights?: Model["ideaWeights"],
 ): Promise<UntrainedModel> {
   const { ranker, hiddenSize, operatorSize, quantityEmbedding, quantityForms } = config;
-  const { encoder, blocks, decoder } = stackOf(config);
+  const stack = stackOf(config), { encoder, blocks } = stack, decoder = stack.decoder!;
   const { shape, tokenizer, pretrained } = await encoder.prepare(config, dataset, callbacks);
   const constants = [...new Set([...chooseConstants(dataset.train), ...decoder.ownConstants ?? []])].sort((
     a,
@@ -44,8 +45,8 @@ export async function designModel(
   }
   const model: Model = {
     encoder: shape,
-    blocks: blocks.map(({ name }) => name),
-    decoder: decoder.name,
+    blocks: blocks.map(storedName),
+    decoder: storedName(decoder),
     parts,
     ranker,
     hiddenSize,

@@ -61,6 +61,8 @@ Deno.test("version 2: a sweep's finished run opens whole, and a stopped one resu
     quantityForms: false,
     answerCheck: false,
     blocks: null,
+    encoderSource: null,
+    decoderSource: null,
   };
   assert.deepEqual([record, points[0].runs, probes.splits.test.length], [
     { ...written, config: { ...written.config, ...added } },

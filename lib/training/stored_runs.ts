@@ -8,7 +8,8 @@ import { identify } from "../store/checkpoint.ts";
 import { CHECKPOINT, CONFIG, readConfig, readRecord } from "../store/folder.ts";
 import { FormatError } from "../support/errors.ts";
 import { exists, statOrNull } from "../support/files.ts";
-import { isFirstHash, sourcesOf } from "./idea_file.ts";
+import { sourcesOf } from "../store/user_module.ts";
+import { isFirstHash } from "./idea_file.ts";
 
 /** One run's own folder, or else the folder in which each run has one under its name. */
 export type Place = { readonly out: string } | { readonly runs: string };

@@ -23,6 +23,7 @@ export function teacherConfig(student: Config): Config {
     ...Object.fromEntries(own),
     ...ARMS.plain,
     decoder: "tree",
+    decoderSource: null,
     ranker: false,
     rankBy: "product",
     idea: null,

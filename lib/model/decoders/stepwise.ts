@@ -25,7 +25,7 @@ export interface Place<State> extends Site {
 
 /** What scoring gives, with a row for each place. It may hold further tensors, for `advance` to read. */
 export interface Step {
-  /** [places, symbols], in the notation's order. Columns that none of these problems has may be left out. */
+  /** [places, symbols], in the notation's order. It has as many columns as any of these problems has symbols. */
   readonly scores: tf.Tensor2D;
   /** The vector that the scores came from, which a ranker reads: [places, d] */
   readonly summary: tf.Tensor2D;
@@ -60,6 +60,20 @@ function tensorsIn(value: unknown): tf.Tensor[] {
   return tensors;
 }
 
+function scoreWith<State, S extends Step>(stepper: Stepper<State, S>, places: readonly Place<State>[]): S {
+  const step = stepper.score(places), { notation, pointer } = stepper;
+  const expected = [
+    places.length,
+    notation.firstOperand + longestOf(places.map(({ problem }) => pointer.spans[problem])),
+  ];
+  if (String(step.scores?.shape) === String(expected)) return step;
+  throw new Error(
+    `a step's scores are [${step.scores?.shape.join(", ")}], and must be [${
+      expected.join(", ")
+    }]: [places, symbols].`,
+  );
+}
+
 /** Each path's decisions, as the step that made them and their row in it. All the paths move on together. */
 function teacherForce<State, S extends Step>(
   stepper: Stepper<State, S>,
@@ -68,7 +82,7 @@ function teacherForce<State, S extends Step>(
   const decisions = paths.map((): { step: S; row: number }[] => []);
   let going = paths.map(({ problem }, path) => ({ path, problem, index: 0, state: stepper.first(problem) }));
   while (going.length > 0) {
-    const step = stepper.score(going);
+    const step = scoreWith(stepper, going);
     going.forEach(({ path }, row) => decisions[path].push({ step, row }));
     const choices = going
       .map((place, row) => ({ ...place, row, symbol: paths[place.path].symbols[place.index] }))
@@ -101,7 +115,7 @@ function searcherOf<State, S extends Step>(
     })),
     memory,
     score(hypotheses) {
-      const step = stepper.score(hypotheses);
+      const step = scoreWith(stepper, hypotheses);
       return { hypotheses, step, scores: step.scores, tensors: tensorsIn(step) };
     },
     symbolCount: ({ problem }) => notation.firstOperand + spans[problem].count,

@@ -30,6 +30,13 @@ function biasGradient(uses: readonly Deferred[]): tf.Tensor {
 
 /** x·W + b, for x [rows, in], W [in, out] and b [out]. */
 export function linear(x: tf.Tensor2D, weight: tf.Tensor, bias?: tf.Tensor): tf.Tensor2D {
+  if (x.shape[1] !== weight.shape[0]) {
+    throw new RangeError(
+      `Expected a row of the weight for each column of the input, but the input is [${
+        x.shape.join(", ")
+      }] and the weight [${weight.shape.join(", ")}].`,
+    );
+  }
   const inputs = bias ? [x, weight, bias] : [x, weight];
   return record(kernel().value(x, weight, bias), inputs, [x, weight], (dy, [x, weight]) => [
     kernel().inputGradient(dy, weight),
