@@ -27,9 +27,10 @@ const READER = { name: "digits", layers: 2 };
 /** A quantity in words, or in a notation with other signs, is read as its value's digits. */
 function charactersOf({ text, value }: Quantity): number[] {
   const rows = (written: string): number[] => [...written].map((character) => CHARACTERS.indexOf(character));
-  return rows(text).includes(-1)
-    ? rows(String(Number(value.toPrecision(8)))).filter((row) => row >= 0)
-    : rows(text);
+  const asWritten = rows(text.normalize("NFKC"));
+  return asWritten.includes(-1)
+    ? rows(value.toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: 8 }))
+    : asWritten;
 }
 
 /** 1 to 4: an integer, a decimal, a fraction or a percentage. */

@@ -25,21 +25,23 @@ interface Features {
 
 const GRAPH_HEADS = 8, EPSILON = 1e-6;
 
-/** There is no thesaurus. The words after quantities are units, and a noun goes by its last character or its stem. */
-function categoryOf({ text, tag }: Word, before?: Word): string | null {
-  if (text && before?.tag === "quantity") return "units";
-  if (tag !== "noun") return null;
-  return /\p{sc=Han}$/u.test(text) ? text.slice(-1) : text.replace(/(ies|es|s|y|e)$/, "");
+/** A Chinese noun's last character, or what an English noun's singular and plural share. */
+function stemOf(noun: string): string {
+  return noun.match(/\p{sc=Han}$/u)?.[0] ?? noun.replace(/(?<!s)s$/, "").replace(/(ie|y|e)$/, "");
+}
+
+/** There is no thesaurus. The words after quantities are units, and nouns go by their stems. A word may be both. */
+function categoriesOf({ text, tag }: Word, before?: Word): string[] {
+  return [...text && before?.tag === "quantity" ? ["(unit)"] : [], ...tag === "noun" ? [stemOf(text)] : []];
 }
 
 /** A category has a node if two different words share it. Repeats of a word that has a category are joined too. */
 function graphOf(words: readonly Word[]): Features {
-  const byCategory = Map.groupBy(words.keys(), (i) => categoryOf(words[i], words[i - 1]));
-  byCategory.delete(null);
-  const members = [...byCategory.values()].filter((own) =>
-    own.some((i) => words[i].text !== words[own[0]].text)
-  );
-  const categorised = [...byCategory.values()].flat();
+  const categories = words.map((word, i) => categoriesOf(word, words[i - 1]));
+  const categorised = [...words.keys()].filter((i) => categories[i].length > 0);
+  const members = [...new Set(categories.flat())]
+    .map((category) => categorised.filter((i) => categories[i].includes(category)))
+    .filter((own) => own.some((i) => words[i].text !== words[own[0]].text));
   const ofTokens = words.map(({ text }, i) => [
     ...categorised.includes(i) ? categorised.filter((j) => words[j].text === text) : [i],
     ...members.flatMap((own, category) => own.includes(i) ? words.length + category : []),

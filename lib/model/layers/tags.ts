@@ -62,26 +62,31 @@ export async function loadTaggers(): Promise<void> {
   };
 }
 
+/** As tokenizers see a text: in lower case, at normal width and without accents. One sign may become several, as … does. */
+const folded = (text: string): string => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
 /** Where each token starts in the text, or -1 for one that is not there, such as `[CLS]`. */
 function offsetsOf({ statement: { text, quantities }, tokens, tokenizer }: Reading): number[] {
-  const folded = (text: string): string =>
-    text.replace(/[^]/g, (unit) => unit.normalize("NFKC").toLowerCase().slice(0, 1));
-  const plain = folded(text);
+  const signs = [...text.matchAll(/./gsu)].map(({ 0: sign, index }) => ({ plain: folded(sign), index }));
+  const plain = signs.map(({ plain }) => plain).join("");
+  const inText = signs.flatMap(({ plain, index }) => Array<number>(plain.length).fill(index));
+  const inPlain = (offset = text.length): number => inText.findLastIndex((index) => index < offset) + 1;
   let at = 0, seen = 0;
   return tokens.map((id) => {
     if (id === QUANTITY) {
-      at = quantities[seen].end;
+      at = inPlain(quantities[seen].end);
       return quantities[seen++].start;
     }
-    const rest = plain.slice(at, quantities[seen]?.start);
+    const rest = plain.slice(at, inPlain(quantities[seen]?.start));
     // A pretrained tokenizer marks where a piece stands in its word.
     const piece = id === tokenizer.unknown
       ? rest.match(/[^\P{L}\p{sc=Han}]+|\S/u)?.[0]
       : folded(tokenizer.piece(id).replace(/^(##|[Ġ▁ ])/, ""));
     const found = piece ? rest.indexOf(piece) : -1;
     if (found < 0) return -1;
-    at += found + piece!.length;
-    return at - piece!.length;
+    const start = at + found;
+    at = start + piece!.length;
+    return inText[start];
   });
 }
 
