@@ -3,6 +3,7 @@ import * as tf from "@tensorflow/tfjs";
 import { attend } from "../../tensor/ops/additive.ts";
 import { gather } from "../../tensor/ops/rows.ts";
 import { longestOf, paddedRows, paddingScores, type Span } from "../../tensor/spans.ts";
+import { isRecording, record, unrecorded } from "../../tensor/tape.ts";
 
 function paddingOf(spans: readonly Span[]): tf.Tensor2D {
   const longest = longestOf(spans);
@@ -21,6 +22,10 @@ export function meanOver(x: tf.Tensor2D, spans: readonly Span[]): tf.Tensor2D {
   return attend(paddingOf(spans), x, spans);
 }
 
+/** Rows that tie share the gradient. `tf.max` alone would give all of it to each, and after a ReLU ties are common. */
 export function maxOver(x: tf.Tensor2D, spans: readonly Span[]): tf.Tensor2D {
-  return padded(x, spans).max(1);
+  const rows = padded(x, spans), largest: tf.Tensor2D = rows.max(1);
+  if (!isRecording()) return largest;
+  const ties = unrecorded(() => rows.equal(largest.expandDims(1)).toFloat().sum(1));
+  return record(unrecorded(() => largest.clone()), [largest], [ties], (dy, [ties]) => [dy.div(ties)]);
 }
