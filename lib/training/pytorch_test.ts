@@ -1,12 +1,16 @@
 /** The training step against an independent PyTorch version of the model: testdata/pytorch/generate.py. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { readStatement } from "../data/statement.ts";
 import type { Expression, Operator } from "../expression/tree.ts";
 import { type LabelledExample, taughtSymbols } from "../model/example.ts";
-import { decoderOf, layoutOf, type Model, readExample } from "../model/model.ts";
+import { blocksOf, decoderOf, layoutOf, loadParts, type Model, readExample } from "../model/model.ts";
 import { architectureOf } from "../model/encoders/pretrained/architecture.ts";
 import { spelledOut } from "../model/stack.ts";
 import type { Tokenizer } from "../model/tokenizer.ts";
+import { Vocabulary } from "../model/vocabulary.ts";
+import { labelledExampleFor } from "../solving/predict.ts";
+import type { TrainedModel } from "../store/checkpoint.ts";
 import { startBackend } from "../tensor/backend.ts";
 import { type HostTensor, openSafetensors, type WeightFile } from "../tensor/files/safetensors.ts";
 import { put, type Tensors, upload } from "../tensor/tensors.ts";
@@ -17,6 +21,7 @@ import { Networks } from "../method/networks.ts";
 import type { NetworkName } from "../method/networks.ts";
 import { resolveInPlan } from "../config/settings.ts";
 import { trainStep } from "../method/step.ts";
+import { teacherConfig, withTeacher } from "./teacher.ts";
 
 await startBackend();
 
@@ -28,6 +33,7 @@ interface Case {
   vocabulary: number;
   constants: number[];
   problems: {
+    text?: string;
     tokens: number[];
     values: number[];
     forms?: number[];
@@ -42,8 +48,12 @@ interface Case {
 function modelOf({ hubConfig, vocabulary, constants }: Case, config: Config): Model {
   const encoder = hubConfig
     ? { ...architectureOf(hubConfig, "the fixture"), adapterRank: config.adapterRank ?? undefined }
-    : { modelType: "recurrent", vocabulary, width: config.embeddingSize, layers: config.layers };
+    : { modelType: "recurrent" as const, vocabulary, width: config.embeddingSize, layers: config.layers };
   return { ...config, encoder, blocks: spelledOut(config).blocks, constants };
+}
+
+function tree(items: Prefix, item = items.shift()!): Expression {
+  return typeof item === "number" ? item : { op: item, left: tree(items), right: tree(items) };
 }
 
 /** PyTorch was given values, their forms and an expression. Ranks and right symbols are each side's own work. */
@@ -52,8 +62,6 @@ function labelled(
   model: Model,
   words: string[],
 ): LabelledExample {
-  const tree = (items: Prefix, item = items.shift()!): Expression =>
-    typeof item === "number" ? item : { op: item, left: tree(items), right: tree(items) };
   const quantities = values.map((value) => ({ text: "", value, start: 0, end: 0 }));
   const problem = { id: "", text: "", quantities, answer: null, rejection: null };
   const targetOf = (items: Prefix) =>
@@ -75,6 +83,40 @@ async function readGroup(file: WeightFile, group: string): Promise<Map<string, H
     if (name.startsWith(`${group}/`)) tensors.set(name.slice(group.length + 1), await file.read(name));
   }
   return tensors;
+}
+
+async function loadWeights(networks: Networks, owner: NetworkName, file: WeightFile, group: string) {
+  const weights = await readGroup(file, group);
+  for (const [name, { shape }] of Object.entries(layoutOf(networks.model))) {
+    assert.deepEqual(weights.get(name)?.shape, shape, name);
+    put(networks.weights[owner], name, upload(weights.get(name)!));
+  }
+}
+
+/**
+ * The model and its examples, where the case has texts. PyTorch was given each text's words and their parts of speech.
+ * The kit has only the text, so its tagger, its graphs and its teacher's distributions are under test too.
+ */
+async function fromTexts(expected: Case, config: Config, file: WeightFile) {
+  const tokenizer = new Vocabulary(expected.words), bare = modelOf(expected, config);
+  const problems = expected.problems.map(({ text, prefix }) => (
+    { ...readStatement(text!), id: "", expression: tree([...prefix]), answer: null, rejection: null }
+  ));
+  await loadParts(bare);
+  const parts = blocksOf(bare).map((block) => [block.name, { data: block.prepare?.(problems, tokenizer) }]);
+  const model = { ...bare, parts: Object.fromEntries(parts) };
+  const trained = (networks: Pick<Networks, "model">) =>
+    ({ networks, tokenizer, config }) as unknown as TrainedModel;
+  const examples = problems.map((problem) => labelledExampleFor(trained({ model }), problem)!);
+  if (!decoderOf(model).needsTeacher) return { model, examples };
+  using teacher = new Networks(modelOf(expected, teacherConfig(config)), "single");
+  await loadWeights(teacher, "source", file, "teacher");
+  return { model, examples: await withTeacher(trained(teacher), examples, model.constants) };
+}
+
+function fromTokens(expected: Case, config: Config) {
+  const model = modelOf(expected, config);
+  return { model, examples: expected.problems.map((problem) => labelled(problem, model, expected.words)) };
 }
 
 function download(tensors: Tensors): Map<string, HostTensor> {
@@ -143,6 +185,20 @@ const CASES = [
   ["sequence", 2],
   ["ranker", null],
   ["ranker", 2],
+  ["stack-decoder", null],
+  ["tree-decoder", null],
+  ["ka-s2t", null],
+  ["tsn-md", null],
+  ["ns-solver", null],
+  ["ape", null],
+  ["multi-ed", null],
+  ["nums2t", null],
+  ["ns-solver", 5],
+  ["tsn-md", 5],
+  // In parts of 1, one pass has no quantity at all.
+  ["ape", 1],
+  ["multi-ed", 1],
+  ["nums2t", 1],
 ] as const;
 
 for (const [name, microBatchSize] of CASES) {
@@ -154,16 +210,13 @@ for (const [name, microBatchSize] of CASES) {
     const expected: Case = JSON.parse(file.metadata.case);
     const pretrained = expected.hubConfig && { encoder: "the/fixture" };
     const config = resolveInPlan({ preset: "smoke", ...pretrained, ...expected.config, microBatchSize });
-    const model = modelOf(expected, config),
-      examples = expected.problems.map((problem) => labelled(problem, model, expected.words));
+    const { model, examples } = await (expected.problems[0].text ? fromTexts : fromTokens)(
+      expected,
+      config,
+      file,
+    );
     using networks = new Networks(model, config.variant);
-    for (const owner of networks.owners) {
-      const initial = await readGroup(file, `initial/${owner}`);
-      for (const [name, { shape }] of Object.entries(layoutOf(model))) {
-        assert.deepEqual(initial.get(name)?.shape, shape, name);
-        put(networks.weights[owner], name, upload(initial.get(name)!));
-      }
-    }
+    for (const owner of networks.owners) await loadWeights(networks, owner, file, `initial/${owner}`);
     using learner = new Learner(networks, config);
     const gradients = watchFirstStep(learner);
 

@@ -12,9 +12,11 @@ import torch
 from safetensors.torch import save_file
 from torch.func import functional_call
 
+import tagged
 from baselines import Model
 from layout import from_kit, to_kit
 from model import FORMS, QUANTITY
+from stacked import Stacked
 
 # Each is a text and its expression in prefix order.
 PROBLEMS = [
@@ -59,6 +61,18 @@ SHORT_CASES = {
     "deductive-margin": ({**SCR, "decoder": "deductive", "loss": "margin"}, {**BERT, "num_hidden_layers": 1}),
     "sequence": ({**SCR, "decoder": "sequence", "ranker": True, "quantityEmbedding": "position", "layers": 1}, None),
     "ranker": ({**SCR, "ranker": True, "layers": 1}, None),
+}
+# These take one batch too, of tagged.py's problems.
+ONE_LAYER = {**SCR, "layers": 1}
+STACKED_CASES = {
+    "stack-decoder": {**ONE_LAYER, "decoder": "stack"},
+    "tree-decoder": {**ONE_LAYER, "decoder": "prefix"},
+    "ape": {**ONE_LAYER, "blocks": "features", "decoder": "copying"},
+    "tsn-md": {**ONE_LAYER, "decoder": "twin"},
+    "multi-ed": {**ONE_LAYER, "blocks": "syntax", "decoder": "tree-and-sequence"},
+    "ka-s2t": {**ONE_LAYER, "blocks": "knowledge", "decoder": "aggregating"},
+    "nums2t": {**ONE_LAYER, "blocks": "knowledge+digits"},
+    "ns-solver": {**ONE_LAYER, "blocks": "symbolic"},
 }
 ONE_BATCH = [{"rate": 1.0, "batches": [[0, 1, 2, 3, 4, 5, 6]]}]
 
@@ -108,9 +122,25 @@ def loss_of(nodes, peer, config, problems):
     return loss, {"loss": loss.item(), "likelihood": likelihood.item(), "kl": kl.item(), "nodes": len(nodes)}
 
 
+def loss_of_terms(terms, peer, config, problems):
+    """Each term is its weight times its rows' mean. A head's KL is to its likelihood as the decoder's is to its own."""
+    loss, sums, first = 0, {"likelihood": 0, "kl": 0, "nodes": 0}, next(iter(terms.values()))
+    for (name, weight, kind), rows in terms.items():
+        if kind == "loss":
+            loss = loss + weight * torch.stack(rows).mean()
+            continue
+        alpha = config["alpha"] * len(first) / len(rows)
+        own, own_sums = loss_of(rows, peer[name, weight, kind], {"alpha": alpha}, problems)
+        loss = loss + weight * own
+        if kind == "decisions":
+            sums = {key: total + own_sums[key] for key, total in sums.items()}
+    return loss, {"loss": loss.item(), **sums}
+
+
 class Network:
     def __init__(self, config, hub_config, seed):
-        self.model = Model(config, WORDS, CONSTANTS, hub_config).double()
+        is_stacked = config in [ONE_LAYER, *STACKED_CASES.values()]
+        self.model = (Stacked(config, tagged.WORDS, CONSTANTS) if is_stacked else Model(config, WORDS, CONSTANTS, hub_config)).double()
         self.theta = dict(self.model.named_parameters())
         self.learned = {name: w for name, w in self.theta.items() if w.requires_grad}
         # Every weight is drawn large, biases, gains and the adapters' B too, so that no term of the equations can hide.
@@ -144,7 +174,9 @@ def run(config, hub_config, epochs):
         "released": [("source", a, a.whole, a.overwritten), ("subnetwork", a, a.overwritten, a.whole)],
     }[config["variant"]]
     owners = {"source": a, **({"subnetwork": b} if config["variant"] == "separate" else {})}
-    problems = [read(text, prefix, framed=hub_config is not None) for text, prefix in PROBLEMS]
+    is_stacked = isinstance(a.model, Stacked)
+    words = tagged.WORDS if is_stacked else WORDS
+    problems = tagged.PROBLEMS if is_stacked else [read(text, prefix, framed=hub_config is not None) for text, prefix in PROBLEMS]
     if config.get("quantityForms"):
         problems = [with_forms(problem) for problem in problems]
     tensors, losses = {}, []
@@ -155,17 +187,23 @@ def run(config, hub_config, epochs):
 
     for role, network in owners.items():
         keep(f"initial/{role}", to_kit(network.theta))
+    taught = problems
+    if config.get("decoder") == "twin":
+        teacher = Network(ONE_LAYER, None, 3)
+        keep("teacher", to_kit(teacher.theta))
+        taught = [{**problem, "q": [log_q.detach().exp() for log_q, _ in teacher.whole([problem])["first", 1, "decisions"]]}
+                  for problem in problems]
     for number, epoch in enumerate(epochs):
         if config["variant"] == "shared" or (config["variant"] == "released" and number == 0):
             masks, a.mask = mask_of(a.theta, config)
             keep(f"mask{number}", masks)
         for indices in epoch["batches"]:
-            batch = [problems[i] for i in indices]
+            batch = [taught[i] for i in indices]
             losses.append({})
             for role, network, learner, peer in steps:
                 with torch.no_grad():
                     target = peer(batch) if config["alpha"] else []
-                loss, losses[-1][role] = loss_of(learner(batch), target, config, len(batch))
+                loss, losses[-1][role] = (loss_of_terms if is_stacked else loss_of)(learner(batch), target, config, len(batch))
                 for w in network.learned.values():
                     w.grad = torch.zeros_like(w)
                 loss.backward()
@@ -179,12 +217,13 @@ def run(config, hub_config, epochs):
     # rounding error, which in single precision Adam scales up to whole steps. NaN marks these as not comparable.
     for role, network in owners.items() if epochs is EPOCHS else []:
         keep(f"final/{role}", to_kit({name: w.masked_fill(network.unsteady[name], math.nan) for name, w in network.theta.items()}))
-    return tensors, {"config": config, "hubConfig": hub_config, "vocabulary": len(WORDS), "constants": CONSTANTS,
-                     "problems": problems, "words": WORDS, "epochs": epochs, "losses": losses}
+    return tensors, {"config": config, "hubConfig": hub_config, "vocabulary": len(words), "constants": CONSTANTS,
+                     "problems": problems, "words": words, "epochs": epochs, "losses": losses}
 
 
 if __name__ == "__main__":
-    for case in sys.argv[1:] or [*CASES, *SHORT_CASES]:
-        config, hub_config = {**CASES, **SHORT_CASES}[case]
+    every = {**CASES, **SHORT_CASES, **{case: (config, None) for case, config in STACKED_CASES.items()}}
+    for case in sys.argv[1:] or every:
+        config, hub_config = every[case]
         tensors, notes = run(config, hub_config and {**hub_config, "vocab_size": len(WORDS)}, EPOCHS if case in CASES else ONE_BATCH)
         save_file(tensors, Path(__file__).with_name(f"{case}.safetensors"), {"case": json.dumps(notes)})

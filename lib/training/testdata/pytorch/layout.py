@@ -4,7 +4,7 @@ import re
 import torch
 
 RENAMED = [
-    (r"\.(word|quantity|form|operator|constant|symbol)\.weight$", r".\1"),
+    (r"(?<!digits)\.(word|quantity|form|operator|constant|symbol)\.weight$", r".\1"),
     (r"body\.embeddings\.(?:token_)?(word|position|type)_embeddings\.weight", r"\1"),
     (r"body\.embeddings\.LayerNorm", "norm"),
     (r"body\.encoder\.layer\.", "layer"),
@@ -14,6 +14,16 @@ RENAMED = [
     (r"intermediate\.dense", "up"),
     (r"output\.dense", "down"),
     (r"output\.LayerNorm", "outputNorm"),
+    (r"transformer\.self_attn\.in_proj_", "qkv."),
+    (r"transformer\.self_attn\.out_proj", "out"),
+    (r"transformer\.linear1", "up"),
+    (r"transformer\.linear2", "down"),
+    (r"transformer\.norm1", "attentionNorm"),
+    (r"transformer\.norm2", "outputNorm"),
+    (r"(action|operand)Gates", "gates"),
+    (r"(apply\d)\.\d", r"\1"),
+    (r"child(?:Left|Right)\.(weight|bias)", r"children.\1"),
+    (r"writer\.(\w+)_l(\d)$", r"layer\2.\1"),
     (r"([nN]orm)\.weight", r"\1.gain"),
     (r"decoder\.gru\.(\w+)_l(\d)$", r"decoder.layer\2.\1"),
     (r"relation\.ffn\.\d", "relation.product"),
@@ -38,7 +48,7 @@ def to_kit(tensors):
         kit["decoder.operand.v"] = kit.pop("decoder.operand.v.weight")
         for part, W in zip(["first", "second", "product"], kit["decoder.relation.product.weight"].chunk(3)):
             kit[f"decoder.relation.{part}.weight"] = W
-    for score in [name for name in ["decoder.attention", "decoder.operands"] if f"{name}.W.weight" in kit]:
+    for score in [name.removesuffix(".W.weight") for name in kit if name.endswith(".W.weight")]:
         W = kit.pop(f"{score}.W.weight")
         d = W.shape[1]
         kit[f"{score}.query.weight"], kit[f"{score}.key.weight"] = W[:-d], W[-d:]
