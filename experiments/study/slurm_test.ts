@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { tryLock } from "../../lib/support/lock.ts";
 import { ignoreUnless } from "../../lib/support/testdata/needs.ts";
+import { INSTALLATION } from "../cli/paths.ts";
 import { Caller } from "../testdata/caller.ts";
 import { Cluster, hasSlurm, until } from "./testdata/cluster.ts";
 
@@ -63,6 +64,7 @@ Deno.test({ name: "on a Slurm cluster", ignore: ignoreUnless(hasSlurm, "slurm") 
 
   await test.step("a run near its time limit saves, queues again and resumes; pre-empted, it saves", async () => {
     const long = ["sweep-alpha", "--preset", "smoke", "--values", "0.005", "--epochs", "10000", "--slurm"];
+    long.push("--decoder", join(INSTALLATION, "experiments", "parts", "one-cell.ts"));
     const { slurm, runs: [run] } = await caller.json(long, options);
     const logged = (pattern) => until(pattern, () => read(slurm.folder, "run-0.log").match(pattern));
     await logged(/epoch +1\//);

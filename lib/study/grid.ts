@@ -52,6 +52,8 @@ export function configAt(settings: Settings, point: GridValues): Config {
     ...others,
     ...idea !== undefined && { idea: null, ideaFile: idea, ideaSource: null },
     ..."initFrom" in point && { initWeights: null },
+    ..."encoder" in point && { encoderSource: null },
+    ..."decoder" in point && { decoderSource: null },
   });
   if (arm !== undefined) {
     resolveConfig({ preset: config.preset, arm });

@@ -76,7 +76,11 @@ Deno.test("Tables 2 and 3 set each baseline beside the tree model", async () => 
     assert.equal(blocks[0].rows.find(([{ text }]) => text === "MATH-EN, SCR, sub-network")[1].text, "40.0");
     assert.match(blocks[0].notes.join(" "), /without its mBART/);
   }
-  assert.throws(() => planBaselines({ preset: "graph2tree" }), /already make a Graph2Tree/);
+  assert.throws(() => planBaselines({ preset: "graph2tree" }), /already make Graph2Tree/);
+  assert.deepEqual(
+    planBaselines({ preset: "tiny", baseline: "ape" }, ["scr"]).map(({ decoder }) => decoder),
+    ["copying"],
+  );
 });
 
 Deno.test("Table 6 sets the gold expression beside an equivalent one, and the probe's table the inserted sentences' cost", async () => {

@@ -91,7 +91,7 @@ export function planCrossValidation(settings: Settings, arms?: readonly ArmName[
     .flatMap((config) => Array.from({ length: folds }, (_, fold) => ({ ...config, fold })));
 }
 
-/** The rows of Tables 2 and 3: each of the 13 baselines, in each of `arms`. */
+/** The rows of Tables 2 and 3: each of the 13 baselines, or the one that the settings name, in each of `arms`. */
 export function planBaselines(
   settings: Settings,
   arms: readonly ArmName[] = ["plain", "equal-steps", "scr"],
@@ -99,11 +99,12 @@ export function planBaselines(
 ): Plan {
   checkNoOptions("planBaselines", extra);
   const base = resolveConfig(settings);
+  if (settings.baseline) return armsOf(base, arms);
   const [part] = baselinesIn(base);
   if (part) {
     throw new InputError(
-      `The settings already make a ${part.title}, and this plan makes each baseline of a tree model. ` +
-        `Leave out the baseline, the blocks, the decoder and the ranker, or train this one by itself.`,
+      `The settings already make ${part.title}, and this plan makes each baseline of a tree model. ` +
+        `Leave out the blocks, the decoder and the ranker, or name the baseline to run it by itself.`,
     );
   }
   const models = BASELINES.map(({ name }) => resolveInPlan({ ...settings, baseline: name }));

@@ -10,6 +10,7 @@ import { isPartFile, OWN_KINDS, ownPart } from "../model/own.ts";
 import { loadPartFile, loadPartsOfRun } from "../store/part_files.ts";
 import { checkpointOf } from "../store/locate.ts";
 import { pathOf } from "../store/run_path.ts";
+import { hashOfModule } from "../store/user_module.ts";
 import { checkObject } from "../support/arguments.ts";
 import { InputError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
@@ -93,10 +94,9 @@ async function withPartFiles(settings: Settings): Promise<Settings> {
     const key = `${kind}Source` as const, path = settings[kind], known = settings[key];
     if (!isPartFile(path)) {
       if (known) sources[key] = null;
-    } else if (!known || !ownPart(kind, known)) {
-      sources[key] = await loadPartFile(kind, path);
-      if (known && known !== sources[key]) throw changed(path, `--${kind}`);
-    }
+    } else if (known && await exists(path) && await hashOfModule(path) !== known) {
+      throw changed(path, `--${kind}`);
+    } else if (!known || !ownPart(kind, known)) sources[key] = await loadPartFile(kind, path);
   }
   return { ...settings, ...sources };
 }

@@ -1,5 +1,6 @@
 /** A grid, from its plan to its stored form and its runs. */
 import type { Config } from "../../config/config.ts";
+import { checkAreRead } from "../../config/parts.ts";
 import { resolveConfig, type Settings } from "../../config/settings.ts";
 import { checkOptions } from "../../support/arguments.ts";
 import { InputError } from "../../support/errors.ts";
@@ -25,6 +26,8 @@ async function completeAt(given: Settings, point: GridValues): Promise<Config> {
     ...others,
     ...idea !== undefined && { idea: null, ideaFile: idea, ideaSource: null },
     ..."initFrom" in point && { initWeights: undefined },
+    ..."encoder" in point && { encoderSource: null },
+    ..."decoder" in point && { decoderSource: null },
   });
   return configAt(settings, point);
 }
@@ -58,7 +61,9 @@ export async function layOutSweep(
     );
   }
   const seeds = options.seeds ?? [base.seed];
-  const plan = withSeeds(await Array.fromAsync(values, (point) => completeAt(given, point)), seeds);
+  const configs = await Array.fromAsync(values, (point) => completeAt(given, point));
+  checkAreRead(configs, Object.keys(grid));
+  const plan = withSeeds(configs, seeds);
   const named = await nameRuns(plan, options.out ?? DEFAULT_OUT, { ...options, chooses: true });
   const points = values.map((own, i) => ({
     values: own,

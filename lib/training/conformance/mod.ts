@@ -28,7 +28,7 @@ const BRIEF = { preset: "smoke", limit: 16, batchSize: 8, evalLimit: 2, maxNodes
 // deno-fmt-ignore
 const OVERFITTING = {
   preset: "smoke", arm: "plain", limit: 32, batchSize: 32, evalLimit: 1, holdOutValidation: false, epochs: 100,
-  hiddenSize: 32, encoderDropout: 0, dropout: 0, learningRate: 1e-2, maxNodes: 11,
+  hiddenSize: 32, encoderDropout: 0, dropout: 0, learningRate: 1e-2, schedule: "constant", maxNodes: 11,
 } as const;
 
 /** Model-written, and awkward: one token alone, a repeated value, a deep tree, and each language. */
