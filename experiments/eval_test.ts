@@ -19,6 +19,10 @@ Deno.test("eval repeats train's scores, and scores whole splits of a dataset tha
     assert.ok(Math.abs(100 * right.length / scored.problems - scored[network].answerAccuracy) < 1e-9);
   }
 
+  const { error, meanProbability, riskCoverage } = scored.calibration.subnetwork;
+  assert.ok(error + 1e-9 >= Math.abs(meanProbability - scored.subnetwork.answerAccuracy));
+  assert.ok(Math.abs(riskCoverage.at(-1).risk + scored.subnetwork.answerAccuracy - 100) < 1e-9);
+
   const whole = await caller.json(["eval", "--run", "run", "--dataset", "bundled", "--split", "validation"]);
   assert.ok(whole.split === "validation" && whole.problems > scored.problems);
   await caller.refused(["eval", "--run", "run", "--split", "balansed"], /Did you mean "balanced"/);

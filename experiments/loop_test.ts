@@ -110,7 +110,7 @@ Deno.test("the commands go round the loop", async (t) => {
   });
 
   await t.step("the pruned network and the curves leave the kit", async () => {
-    assert.equal((await caller.json(words("export-model --run child --out pruned"))).files.length, 1);
+    assert.equal((await caller.json(words("export-model --run child --out pruned"))).files.length, 2);
     const problem = "Noor has 12 stamps and finds 5 more. How many has she now?";
     const [whole, pruned] = [
       await caller.json(["solve", "--run", "child", problem]),

@@ -5,7 +5,6 @@ import { defineCommand, jsonFlag, threadsFlag } from "./cli/command.ts";
 import { printResult, REPORT, warn } from "./cli/output.ts";
 import { commandLine, QUICKSTART_MODEL, shortPath } from "./cli/paths.ts";
 import { describeScores, reportOfRun } from "./cli/scores.ts";
-import { describeSolution } from "./cli/solutions.ts";
 
 const EXAMPLES = 4;
 
@@ -32,6 +31,7 @@ export const quickstart: Command = defineCommand(
   .addOption(jsonFlag())
   .action(async (flags: { json?: boolean }) => {
     const { trainInView } = await import("./cli/training.ts");
+    const { describeSolution } = await import("./cli/solutions.ts");
     const { loadSolver } = await import("../lib/solving/solver.ts");
     const { loadSplits } = await import("../lib/config/splits.ts");
     const { Random } = await import("../lib/support/random.ts");

@@ -31,6 +31,7 @@ import { sweep } from "./sweep.ts";
 import { tables } from "./tables.ts";
 import { test } from "./test.ts";
 import { train } from "./train.ts";
+import { vote } from "./vote.ts";
 
 export const COMMANDS: readonly Command[] = [
   quickstart,
@@ -43,6 +44,7 @@ export const COMMANDS: readonly Command[] = [
   evaluate,
   solve,
   compare,
+  vote,
   sweep,
   sweepAlpha,
   sweepPruning,

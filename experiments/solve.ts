@@ -1,15 +1,13 @@
 import type { Command } from "commander";
 import { InputError } from "../lib/support/errors.ts";
-import { asCount, asPath, defineCommand, jsonFlag, partFlag, threadsFlag } from "./cli/command.ts";
-import type { Models } from "./cli/models.ts";
+import { asCount, asPath, asPaths, defineCommand, jsonFlag, partFlag, threadsFlag } from "./cli/command.ts";
 import { counted, printResult, REPORT, warn } from "./cli/output.ts";
 import { type ColumnFlags, columnsFrom, withColumnFlags } from "./cli/settings.ts";
-import { describeSolution, solveEach } from "./cli/solutions.ts";
 
 const MOST_EXPRESSIONS = 100;
 
 interface Flags extends ColumnFlags {
-  run?: string;
+  run?: string[];
   file?: string;
   top: number;
   answerCheck?: boolean;
@@ -17,17 +15,30 @@ interface Flags extends ColumnFlags {
   json?: boolean;
 }
 
-async function solveText(models: Models, text: string, flags: Flags): Promise<void> {
-  const solver = await models.for(text);
-  const solution = await solver.solve(text, { top: flags.top });
+async function solveText(text: string, flags: Flags): Promise<void> {
+  const { Models } = await import("./cli/models.ts");
+  const { describeSolution } = await import("./cli/solutions.ts");
+  const { solveByVote } = await import("../lib/solving/ensemble.ts");
+  const { run: runs = [], top, answerCheck, part: parts } = flags;
+  using models = new Models(runs[0], { answerCheck, parts });
+  const solver = runs.length > 1 ? null : await models.for(text);
+  const solution = solver
+    ? { preset: solver.config.preset, ...await solver.solve(text, { top }) }
+    : await solveByVote(runs, text, { top, answerCheck, parts, ...REPORT });
   solution.warnings.forEach(warn);
-  printResult(flags, { preset: solver.config.preset, ...solution }, describeSolution);
+  printResult(flags, solution, describeSolution);
 }
 
-async function solveFile(models: Models, file: string, flags: Flags): Promise<void> {
+async function solveFile(file: string, flags: Flags): Promise<void> {
+  const { Models } = await import("./cli/models.ts");
+  const { describeSolution, solveEach, voteOnEach } = await import("./cli/solutions.ts");
   const { loadRecords } = await import("../lib/data/datasets.ts");
+  const { run: runs = [], top, answerCheck, part: parts } = flags;
   const { problems, reading } = await loadRecords(file, { ...REPORT, columns: columnsFrom(flags) });
-  const results = await solveEach(models, { problems, reading }, flags.top);
+  using models = new Models(runs[0], { answerCheck, parts });
+  const results = runs.length > 1
+    ? await voteOnEach(runs, { problems, reading }, { top, answerCheck, parts })
+    : await solveEach(models, { problems, reading }, top);
   printResult(flags, results, () =>
     results.flatMap((result, i) => [
       `${i === 0 ? "" : "\n"}${result.id}: ${problems[i].text}`,
@@ -47,10 +58,15 @@ export const solve: Command = withColumnFlags(
   defineCommand("solve", "Solve one problem, or a file of them.", [
     "'书店有240本书，卖出了35%，还剩多少本？'",
     "--run results/quickstart --file problems.txt --top 3 --json",
+    "--run tree --run sequence --run deductive 'A box holds 12 pens. How many pens are in 5 boxes?'",
   ]),
 )
   .argument("[text...]", "the problem, in single quotes so that the shell leaves $ and * alone")
-  .option("--run <dir>", "a run's folder (default: the kit's model for the problem's language)", asPath)
+  .option(
+    "--run <dir>",
+    "a run's folder, or several to vote (default: the kit's model for the language)",
+    asPaths,
+  )
   .option("--file <file>", "many problems: one a line, or any file that the data command reads", asPath)
   .option("--top <k>", "show each network's k likeliest expressions", asCount, 1)
   .option("--answer-check", "order the beam by how plausible each value is, too (default: as trained)")
@@ -66,7 +82,5 @@ export const solve: Command = withColumnFlags(
       );
     }
     if (flags.top > MOST_EXPRESSIONS) throw new InputError(`--top can be ${MOST_EXPRESSIONS} at most.`);
-    const { Models } = await import("./cli/models.ts");
-    using models = new Models(flags.run, { answerCheck: flags.answerCheck, parts: flags.part });
-    await (flags.file ? solveFile(models, flags.file, flags) : solveText(models, text, flags));
+    await (flags.file ? solveFile(flags.file, flags) : solveText(text, flags));
   });

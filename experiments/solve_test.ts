@@ -17,6 +17,7 @@ Deno.test("solve", async (t) => {
       assert.equal(alternatives.length, 2);
     }
     assert.deepEqual([typeof alone.agree, alone.preset], ["boolean", "smoke"]);
+    assert.equal(alone.confidence, "low");
   });
 
   await t.step("refuses a problem with no quantities, or in another language", async () => {

@@ -57,6 +57,8 @@ export type { Attention, EncoderStates } from "./solving/inspection.ts";
 export type { Accuracy, EpochRecord, Overlap, Prediction, Run, RunRecord, Scores } from "./store/record.ts";
 export { defaultPreset, resolveConfig, type Settings } from "./config/settings.ts";
 export { type Answer, loadSolver, type Solution, type Solver, type SolverOptions } from "./solving/solver.ts";
+export type { Confidence } from "./solving/confidence.ts";
+export { solveByVote, type VotedSolution } from "./solving/ensemble.ts";
 export { exportModel, type ExportModelOptions } from "./solving/export_model.ts";
 export { type ConformanceCheck, conformanceChecks } from "./training/conformance/mod.ts";
 export { train } from "./training/train.ts";
@@ -90,7 +92,11 @@ export {
   withSeeds,
 } from "./study/mod.ts";
 export { compareRuns, type Comparison } from "./study/comparison/compare.ts";
-export type { CompareOptions } from "./study/comparison/sides.ts";
+export type { SideOptions as CompareOptions } from "./study/comparison/side.ts";
+export { bestOnValidation } from "./study/comparison/best.ts";
+export { type Vote, vote, type VoteOptions } from "./study/voting/vote.ts";
+export { scoreSystem, type ScoreSystemOptions, type SystemScore } from "./study/voting/system.ts";
+export { type Calibration, calibrationOf } from "./study/statistics/calibration.ts";
 
 export { buildReport, exportReport, type Figure, type Report, type Table } from "./report/mod.ts";
 export { toFrame } from "./report/notebook/frame.ts";

@@ -28,13 +28,18 @@ export function asPath(text: string): string {
   throw new InvalidArgumentError("It must not be empty.");
 }
 
+/** Collects the paths of a flag that may be repeated. */
+export function asPaths(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, asPath(text)];
+}
+
 export function jsonFlag(): Option {
   return new Option("--json", "print the result as one JSON value");
 }
 
 export function partFlag(): Option {
   return new Option("--part <file>", "let this file run as the run's own encoder or decoder; may be repeated")
-    .argParser((text, earlier: string[] = []) => [...earlier, asPath(text)]);
+    .argParser<string[]>(asPaths);
 }
 
 /** `--threads` works through `SCR_THREADS`, so it also reaches the processes that a command starts. */

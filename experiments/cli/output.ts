@@ -1,4 +1,5 @@
 /** Results go to standard output. All else goes to standard error. */
+export { counted } from "../../lib/support/plural.ts";
 
 /** Users' text can hold control characters, which a terminal would obey. */
 function printable(text: string): string {
@@ -34,11 +35,6 @@ export function printResult<T>(
 export function aligned(rows: readonly (readonly string[])[]): string[] {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   return rows.map((row) => row.map((cell, column) => cell.padEnd(width(column))).join("  ").trimEnd());
-}
-
-/** Such as `1 problem` and `21,162 problems`. */
-export function counted(count: number, noun: string): string {
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** Such as `45 s`, `3 min 20 s` and `2 h 5 min`. */

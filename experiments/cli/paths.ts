@@ -53,9 +53,10 @@ export function shortPath(path: string): string {
   return inside.startsWith("..") ? resolve(path) : inside || ".";
 }
 
-/** How the files start that commands write under a name of the user's: predictions, problems as read, and an archive. */
+/** How the files start that commands write under a name of the user's: predictions, votes, problems as read, and an archive. */
 const OUTPUT_STARTS = [
   /^id,network,expression,answer,correct\r?\n/,
+  /^id,answer,correct,vote_count\r?\n/,
   /^\{"id":".*?","text":".*","quantities":\[.*\],"expression":/,
   /^\uFFFD7zXZ/,
 ];

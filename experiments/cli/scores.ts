@@ -1,5 +1,7 @@
 /** What `train` and `eval` print. */
 import { MAX_OVERLAP } from "../../lib/data/overlap.ts";
+import type { NetworkName } from "../../lib/method/networks.ts";
+import type { Calibration } from "../../lib/study/statistics/calibration.ts";
 import type { Accuracy, Overlap, Run, Scores } from "../../lib/store/record.ts";
 import { fileName } from "../../lib/support/paths.ts";
 import { aligned } from "./output.ts";
@@ -18,6 +20,8 @@ export interface ScoreReport {
   overlap?: Overlap;
   /** The scores without the answer check, where the others are with it. */
   unchecked?: Scores["unchecked"];
+  /** Only `eval` gives it, for the main split. */
+  calibration?: Record<NetworkName, Calibration | null>;
   otherSplits: Record<string, Scores>;
 }
 
@@ -28,7 +32,7 @@ export function reportOfRun({ record: { config, scores } }: Run): ScoreReport {
   return { preset, dataset, fold, split: "test", ...main, otherSplits };
 }
 
-function percent(value: number | null, interval: readonly [number, number] | null): string {
+export function percent(value: number | null, interval: readonly [number, number] | null): string {
   if (value === null || !interval) return "    –";
   return `${value.toFixed(1).padStart(5)}% (${interval[0].toFixed(1)} to ${interval[1].toFixed(1)})`;
 }
@@ -53,13 +57,38 @@ function rowsOf(split: string, scores: SplitScores): string[][] {
   ];
 }
 
+/** The reported network's calibration error, and four points of its risk–coverage curve. */
+function calibrationLines({ calibration, split }: ScoreReport): string[] {
+  const network = calibration?.subnetwork ? "subnetwork" : "source", own = calibration?.[network];
+  if (!own) return [];
+  const points = new Set(
+    [25, 50, 75, 100].map((least) => own.riskCoverage.find(({ coverage }) => coverage >= least)!),
+  );
+  return [
+    "",
+    `Calibration error (${split}, ${network}): ${own.error.toFixed(1)} points, ` +
+    `at a mean probability of ${own.meanProbability.toFixed(1)}%`,
+    ...aligned([
+      ["answering from probability", "coverage", "risk of a wrong answer"],
+      ...[...points].map(({ probability, coverage, risk }) => [
+        probability.toFixed(3),
+        `${coverage.toFixed(0).padStart(3)}%`,
+        `${risk.toFixed(1).padStart(5)}%`,
+      ]),
+    ]),
+  ];
+}
+
+/** Such as `on math23k, fold 2`. */
+export function onData({ dataset, fold }: Pick<ScoreReport, "dataset" | "fold">): string {
+  return `on ${fileName(dataset)}${fold === null ? "" : `, fold ${fold}`}`;
+}
+
 export function describeScores(report: ScoreReport): string[] {
   const splits = [[report.split, report] as const, ...Object.entries(report.otherSplits)];
   const rows = splits.flatMap(([split, scores]) => rowsOf(split, scores));
-  const title = `Preset ${report.preset} on ${fileName(report.dataset)}${
-    report.fold === null ? "" : `, fold ${report.fold}`
-  }`;
+  const title = `Preset ${report.preset} ${onData(report)}`;
   if (rows.length === 0) return [`${title}: no scores`];
   const header = ["split", "problems", "network", "answer accuracy", "equation accuracy"];
-  return [`${title}, with 95% intervals`, ...aligned([header, ...rows])];
+  return [`${title}, with 95% intervals`, ...aligned([header, ...rows]), ...calibrationLines(report)];
 }

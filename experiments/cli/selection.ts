@@ -6,7 +6,6 @@ import { didYouMean } from "../../lib/support/suggest.ts";
 import type { Config } from "../../lib/config/config.ts";
 import { loadAsStarted, loadSplits } from "../../lib/config/splits.ts";
 import { contentOf } from "../../lib/data/splits.ts";
-import { asReadBy } from "../../lib/data/statement.ts";
 import { note, REPORT, warn } from "./output.ts";
 
 /** What the user asked for. */
@@ -21,8 +20,6 @@ export interface Choice {
 export interface TrainingData {
   config: Config;
   fingerprint: string | undefined;
-  /** The rules by which it reads the numbers in a text. */
-  reading: string;
 }
 
 export interface Selection {
@@ -30,6 +27,8 @@ export interface Selection {
   fold: number | null;
   split: string;
   problems: readonly Problem[];
+  /** The rules by which a whole file was read. A model that has others reads it again. */
+  reading?: string;
   /** The further test splits that go with `test`. */
   others: Dataset["extraTests"];
 }
@@ -108,9 +107,8 @@ export async function select(choice: Choice, trained: TrainingData): Promise<Sel
     if (isOwn && isMixture(config)) {
       throw new InputError("The run has several datasets. Name the one to score whole with --dataset.");
     }
-    const records = await loadRecords(dataset, { ...REPORT, columns });
-    const problems = records.problems.map((problem) => asReadBy(trained.reading, problem, records.reading));
-    return { dataset, fold: null, split, problems, others: {} };
+    const { problems, reading } = await loadRecords(dataset, { ...REPORT, columns });
+    return { dataset, fold: null, split, problems, reading, others: {} };
   }
 
   let data: Dataset;

@@ -3,9 +3,11 @@ import type { ProblemFile } from "../../lib/data/files/read.ts";
 import type { Problem } from "../../lib/data/problem.ts";
 import { asReadBy } from "../../lib/data/statement.ts";
 import { InputError } from "../../lib/support/errors.ts";
-import type { Answer, Solution, Solver } from "../../lib/solving/solver.ts";
-import type { Models } from "./models.ts";
-import { aligned } from "./output.ts";
+import { CONFIDENCE_WORDS } from "../../lib/solving/confidence.ts";
+import { type VotedSolution, voteOn } from "../../lib/solving/ensemble.ts";
+import type { Answer, Solution, Solver, SolverOptions } from "../../lib/solving/solver.ts";
+import { Models } from "./models.ts";
+import { aligned, counted } from "./output.ts";
 
 export type Solved = Solution & { preset: string };
 
@@ -14,13 +16,21 @@ export interface Refused extends Pick<Solution, "quantities"> {
   source: null;
   subnetwork: null;
   agree: null;
+  confidence: null;
   error: string;
 }
 
 function refusal({ quantities }: Problem, error: unknown): Refused {
   if (!(error instanceof InputError)) throw error;
   const read = quantities.map(({ text, value }) => ({ text, value }));
-  return { quantities: read, source: null, subnetwork: null, agree: null, error: error.message };
+  return {
+    quantities: read,
+    source: null,
+    subnetwork: null,
+    agree: null,
+    confidence: null,
+    error: error.message,
+  };
 }
 
 /** Solves the problems together. Where the solver refuses, halving finds which ones it means. */
@@ -58,32 +68,62 @@ export async function solveEach(
   return problems.map((problem) => ({ id: problem.id, ...results.get(problem)! }));
 }
 
+/** The runs' vote on each problem, with one model in memory at a time. A problem is refused if all refuse it. */
+export async function voteOnEach(
+  runs: readonly string[],
+  file: ProblemFile,
+  { top, ...options }: SolverOptions & { top: number },
+): Promise<({ id: string } & (VotedSolution | Refused))[]> {
+  const results = await Array.fromAsync(runs, async (run) => {
+    using models = new Models(run, options);
+    return await solveEach(models, file, top);
+  });
+  return file.problems.map(({ id }, i) => ({
+    id,
+    ...voteOn(runs.map((path, run) => ({ path, result: results[run][i] }))) ?? results[0][i] as Refused,
+  }));
+}
+
 /** To ten digits, which hides the noise in `0.1+0.2`. */
 function shown(value: number): string {
   return String(Number.isInteger(value) ? value : Number(value.toPrecision(10)));
 }
 
-function answerRows(network: string, answer: Answer | null): string[][] {
+function equation({ expression, answer }: Pick<Answer, "expression" | "answer">): string {
+  return `${expression} ${answer === null ? "has no value" : `= ${shown(answer)}`}`;
+}
+
+function answerRows(name: string, answer: Answer | null): string[][] {
   if (!answer) return [];
-  return [answer, ...answer.alternatives].map(({ expression, answer, probability }, rank) => [
-    rank === 0 ? network : "",
-    `${expression} ${answer === null ? "has no value" : `= ${shown(answer)}`}  (p = ${
-      probability.toFixed(3)
-    })`,
+  return [answer, ...answer.alternatives].map((one, rank) => [
+    rank === 0 ? name : "",
+    `${equation(one)}  (p = ${one.probability.toFixed(3)})`,
   ]);
 }
 
-export function describeSolution(result: Solved | Refused, expected: number | null = null): string[] {
+export function describeSolution(
+  result: Solved | VotedSolution | Refused,
+  expected: number | null = null,
+): string[] {
   const quantities = result.quantities.map(({ text, value }) =>
     text === shown(value) ? text : `${text} = ${shown(value)}`
   );
   const read = ["quantities", quantities.join(";  ") || "none"];
   if ("error" in result) return aligned([read, ["refused", result.error]]);
+  const confidence = ["confidence", CONFIDENCE_WORDS[result.confidence]];
+  if ("members" in result) {
+    return aligned([
+      read,
+      ...result.members.flatMap((member) => answerRows(member.path, member)),
+      ["vote", `${equation(result)}  (${result.votes} of ${counted(result.members.length, "vote")})`],
+      confidence,
+    ]);
+  }
   return aligned([
     read,
     ...answerRows("source", result.source),
     ...answerRows("subnetwork", result.subnetwork),
-    ...result.agree === null ? [] : [["agree", result.agree ? "yes" : "no, so trust the answer less"]],
+    confidence,
     ...expected === null ? [] : [["expected", shown(expected)]],
     ["preset", result.preset],
   ]);

@@ -1,5 +1,5 @@
 /** One network of a run, by itself. */
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { ARMS } from "../config/arms.ts";
 import { withoutPaths } from "../config/places.ts";
 import { merged, unmerged } from "../method/alone.ts";
@@ -7,13 +7,16 @@ import { type NetworkName, Networks } from "../method/networks.ts";
 import { baseOf } from "../model/adapters.ts";
 import { encoderOf } from "../model/model.ts";
 import { identify, saveCheckpoint } from "../store/checkpoint.ts";
-import { CHECKPOINT } from "../store/folder.ts";
-import { OPEN_OPTIONS, openModel, type OpenOptions } from "../store/locate.ts";
+import { CHECKPOINT, readRecord } from "../store/folder.ts";
+import { checkpointOf, OPEN_OPTIONS, openModel, type OpenOptions } from "../store/locate.ts";
+import type { RunRecord } from "../store/record.ts";
 import type { RunPath } from "../store/run_path.ts";
 import { checkOptions, wrongArgument } from "../support/arguments.ts";
 import { InputError } from "../support/errors.ts";
 import { exists, isDraft, statOrNull } from "../support/files.ts";
+import { writeOwnFiles } from "../support/own_files.ts";
 import { put } from "../tensor/tensors.ts";
+import { modelCard } from "./model_card.ts";
 import { trainedOn } from "./overlap.ts";
 
 export interface ExportModelOptions extends OpenOptions {
@@ -35,9 +38,17 @@ async function checkFree(out: string, name: string): Promise<void> {
   throw new InputError(`${out} already holds something else. Export into a new folder.`);
 }
 
+/** The run's record: beside its checkpoint, or among the runs next to its folder, as the shipped models' are. */
+async function recordOf(run: RunPath, name: string): Promise<RunRecord | null> {
+  const folder = dirname(await checkpointOf(run));
+  const record = await readRecord(folder) ?? await readRecord(join(folder, "..", "runs", name));
+  return record?.name === name ? record : null;
+}
+
 /**
  * Writes one network, with its mask applied, as a run that `loadSolver` opens. A transformer is also written to
- * `encoder/`, for Python's `transformers`, with any adapters merged in. It returns the files' paths.
+ * `encoder/`, for Python's `transformers`, with any adapters merged in. `README.md` is the model card.
+ * It returns the files' paths.
  *
  * ```ts ignore
  * const files = await exportModel("my-run", "pruned");
@@ -91,5 +102,17 @@ export async function exportModel(
     tokenizer,
     weights,
   );
-  return [join(out, CHECKPOINT), ...encoderFiles ?? []];
+  const card = modelCard({
+    trained,
+    network,
+    record: await recordOf(run, trained.name),
+    float16: dtype === "F16",
+    hasEncoderFolder: Boolean(encoderFiles?.length),
+  });
+  const cardFiles = await writeOwnFiles(out, { "README.md": card }).catch((error) => {
+    if (!(error instanceof InputError)) throw error;
+    options.onWarning?.(`The model card in ${out} has been edited, and is left as it is.`);
+    return [];
+  });
+  return [join(out, CHECKPOINT), ...encoderFiles ?? [], ...cardFiles];
 }

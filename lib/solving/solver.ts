@@ -7,6 +7,7 @@ import { printExpression } from "../expression/print.ts";
 import { InputError } from "../support/errors.ts";
 import { checkProblems } from "../data/statement.ts";
 import { checkList, checkNoOptions, checkOptions } from "../support/arguments.ts";
+import { type Confidence, confidenceOf } from "./confidence.ts";
 import { checkProblem } from "./problem_check.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
 import type { Config } from "../config/config.ts";
@@ -36,8 +37,10 @@ export interface Answer extends Alternative {
 export interface Solution extends PerNetwork<Answer> {
   /** The quantities as they were read. */
   quantities: { text: string; value: number }[];
-  /** Whether the two networks' answers are equal, or null with one network. */
+  /** Whether the two networks' answers are equal, or null with one network. They mostly are, right or wrong. */
   agree: boolean | null;
+  /** How far the answer can be trusted, by the sub-network's probability. It is low if the networks disagree. */
+  confidence: Confidence;
   warnings: string[];
 }
 
@@ -107,6 +110,7 @@ function solverOf(trained: TrainedModel, { onWarning }: Callbacks): Solver {
         source,
         subnetwork,
         agree,
+        confidence: agree === false ? "low" : confidenceOf(subnetwork ?? source),
         warnings: [...statement.warnings, ...new Set(doubts)],
       };
     });

@@ -3,6 +3,7 @@
  * in a results folder. It holds ids and answers, and no problem's text.
  */
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { NetworkName } from "../method/networks.ts";
 import { checkSeal, sealed } from "../store/checksums.ts";
@@ -12,6 +13,8 @@ import { exists, writeAtomically } from "../support/files.ts";
 import { childrenOf, type Notices, unlessDamaged } from "./results.ts";
 
 const VERSION = 1;
+/** A name must fit a row of a table, and a file's name. */
+const LONGEST_NAME = 60;
 
 /** One voter of an ensemble. */
 export interface Member {
@@ -81,9 +84,15 @@ export async function readSystems(folder: string, notices: Notices = {}): Promis
   return systems.filter((system) => system !== null);
 }
 
-/** Stores a system in a results folder, and gives its file. It replaces only one of the same name, kind and data. */
-export async function writeSystem(folder: string, system: System): Promise<string> {
-  const { name, kind, dataset, fold } = system;
+/**
+ * Stores a system in a results folder, and gives its file. It replaces only one of the same name, kind and data.
+ * If that one has the same members, its other splits are kept.
+ */
+export async function writeSystem(folder: string, given: System): Promise<string> {
+  const system = systemSchema.parse(given), { name, kind, dataset, fold, members } = system;
+  if (!/[\p{L}\p{N}]/u.test(name) || name.length > LONGEST_NAME) {
+    throw new InputError(`A name needs a letter or a digit, and has ${LONGEST_NAME} characters at most.`);
+  }
   const words = `${name} ${dataset}${fold === null ? "" : ` fold ${fold}`}`.toLowerCase().match(
     /[\p{L}\p{N}]+/gu,
   );
@@ -92,6 +101,7 @@ export async function writeSystem(folder: string, system: System): Promise<strin
   if (earlier.name !== name || earlier.kind !== kind || earlier.dataset !== dataset) {
     throw new InputError(`${path} holds another system, "${earlier.name}". Choose another name.`);
   }
-  await writeAtomically(path, sealed({ version: VERSION, ...system }));
+  const splits = { ...isDeepStrictEqual(earlier.members, members) && earlier.splits, ...system.splits };
+  await writeAtomically(path, sealed({ version: VERSION, ...system, splits }));
   return path;
 }

@@ -1,21 +1,24 @@
 /** Two systems on the same problems. docs/experiments.md is the guide. */
-import { MAX_OVERLAP } from "../../data/overlap.ts";
 import type { Problem } from "../../data/problem.ts";
 import { sizeOf } from "../../expression/compare.ts";
 import type { NetworkName } from "../../method/networks.ts";
 import { pathOf, type RunPath } from "../../store/run_path.ts";
-import { CALLBACK_OPTIONS, checkOptions } from "../../support/arguments.ts";
+import { checkOptions } from "../../support/arguments.ts";
 import { InputError } from "../../support/errors.ts";
-import { compare } from "../statistics/compare.ts";
+import { compare, type Difference } from "../statistics/compare.ts";
 import type { Sample } from "../statistics/sample.ts";
 import { type ErrorKind, errorKindOf } from "./errors.ts";
-import type { FileReading } from "./predictions/attempts.ts";
-import { type CompareOptions, pairUp, type Side } from "./sides.ts";
+import type { FileReading } from "./predictions/reading.ts";
+import { type Side, SIDE_OPTIONS, type SideOptions } from "./side.ts";
+import { lineUp, sharedIds, unseenIds } from "./sides.ts";
 
 /** A tag with more values is a note on each problem, and no way to sort them. */
 const MOST_VALUES = 50;
 
-/** Answer accuracy in percent, and the first less the second in points, with McNemar's test. */
+/** The first system and the second, each as one side for every seed. */
+type Rivals = readonly (readonly Side[])[];
+
+/** Answer accuracy in percent, and the first less the second in points, with a paired test. */
 export interface PairedScores {
   problems: number;
   first: number;
@@ -34,11 +37,14 @@ export interface Slice extends PairedScores {
 export interface Comparison extends PairedScores {
   /** A file of predictions also tells how it was read. */
   sides: ({ path: string; network: NetworkName | null } & Partial<FileReading>)[];
-  /** The ids of the problems that only this side solves. */
+  /** How many runs each side has. With several, the scores are their means. */
+  seeds: number;
+  test: Difference["test"];
+  /** The ids of the problems that only this side solves, with any of its seeds. */
   onlyFirst: string[];
   onlySecond: string[];
   slices: Slice[];
-  /** How many of each side's mistakes are of each kind. */
+  /** How many of each side's mistakes are of each kind, over all its seeds. */
   errors: { kind: ErrorKind; first: number; second: number }[];
   /** The problems that either side is known to have trained on, and each side's own count, null if unknown. */
   overlap: {
@@ -49,11 +55,20 @@ export interface Comparison extends PairedScores {
   };
 }
 
-function scoresOn(sides: readonly Side[], ids: readonly string[]): PairedScores {
-  const [a, b] = sides.map(({ attempts }): Sample =>
-    new Map([[1, new Map(ids.map((id) => [id, attempts.get(id)!.correct]))]])
+/** Null where several seeds have too few problems for a test. */
+function differenceOn(rivals: Rivals, ids: readonly string[]): Difference | null {
+  const [a, b] = rivals.map((sides): Sample =>
+    new Map(
+      sides.map(({ attempts }, seed) => [seed, new Map(ids.map((id) => [id, attempts.get(id)!.correct]))]),
+    )
   );
-  const { scores, value, interval, p } = compare([a, b])!;
+  return compare([a, b]);
+}
+
+function scoresOn(rivals: Rivals, ids: readonly string[]): PairedScores | null {
+  const found = differenceOn(rivals, ids);
+  if (!found) return null;
+  const { scores, value, interval, p } = found;
   return { problems: ids.length, first: scores![0], second: scores![1], difference: value, interval, p };
 }
 
@@ -71,7 +86,7 @@ function tagsOf(
 }
 
 function slicesOf(
-  sides: readonly Side[],
+  rivals: Rivals,
   tagged: readonly { id: string; tag: string; value: string }[],
 ): Slice[] {
   const place = (tag: string): number => ["operators", "error"].indexOf(tag);
@@ -80,94 +95,79 @@ function slicesOf(
     const values = [...Map.groupBy(all, ({ value }) => value)];
     if (values.length > MOST_VALUES) return [];
     return values.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
-      .map(([value, own]) => ({ tag, value, ...scoresOn(sides, own.map(({ id }) => id)) }));
+      .flatMap(([value, own]) => {
+        const scores = scoresOn(rivals, own.map(({ id }) => id));
+        return scores ? [{ tag, value, ...scores }] : [];
+      });
   });
 }
 
-function overlapOf(
-  sides: readonly Side[],
-  ids: readonly string[],
-  { onWarning }: CompareOptions,
-): Comparison["overlap"] {
-  const [first, second] = sides.map(({ trainedOn }) =>
-    trainedOn && ids.filter((id) => trainedOn.has(id)).length
+function overlapOf(rivals: Rivals, ids: readonly string[], options: SideOptions): Comparison["overlap"] {
+  const [first, second] = rivals.map((sides) =>
+    sides.every(({ trainedOn }) => trainedOn) ? ids.length - unseenIds(sides, ids, {}).length : null
   );
-  const others = ids.filter((id) => !sides.some(({ trainedOn }) => trainedOn?.has(id)));
-  const seen = ids.length - others.length;
-  const rest = seen > 0 && others.length > 0 ? scoresOn(sides, others) : null;
-  for (const { path } of sides.filter(({ network, trainedOn }) => network && !trainedOn)) {
-    onWarning?.(
-      `The overlap of ${path} with its training problems is unknown: it keeps no fingerprints of them.`,
-    );
-  }
-  if (seen > MAX_OVERLAP * ids.length) {
-    onWarning?.(
-      `Overlap: one side or both trained on ${seen} of the ${ids.length} problems, which raises its score.`,
-    );
-  }
+  const unseen = unseenIds(rivals.flat(), ids, options), seen = ids.length - unseen.length;
+  const rest = seen > 0 ? scoresOn(rivals, unseen) : null;
   return { problems: first === null && second === null ? null : seen, first, second, rest };
 }
 
 /**
- * Compares two runs, or a run and a file of any system's predictions, problem by problem.
+ * Compares two runs, or a run and a file of any system's predictions, problem by problem. Given a list of runs on
+ * each side, one for each seed, the test covers the choice of seeds too.
  *
  * ```ts ignore
  * const { difference, interval, onlyFirst } = await compareRuns("with-idea", "without");
  * ```
  */
-export async function compareRuns(a: RunPath, b: RunPath, options: CompareOptions = {}): Promise<Comparison> {
-  checkOptions("compareRuns", options, {
-    split: "text",
-    network: "text",
-    dataset: "text",
-    columns: "an object",
-    predictionColumn: "anything",
-    idColumn: "anything",
-    ...CALLBACK_OPTIONS,
-  });
-  const { sides, problems } = await pairUp([pathOf(a), pathOf(b)], options);
-  const [first, second] = sides;
-  const shared = [...first.attempts.keys()].filter((id) => second.attempts.has(id));
-  if (shared.length === 0) {
+export async function compareRuns(
+  a: RunPath | readonly RunPath[],
+  b: RunPath | readonly RunPath[],
+  options: SideOptions = {},
+): Promise<Comparison> {
+  checkOptions("compareRuns", options, SIDE_OPTIONS);
+  const paths = [a, b].map((side) => [side].flat().map(pathOf)), seeds = paths[0].length;
+  if (seeds === 0 || paths[1].length !== seeds) {
     throw new InputError(
-      "The two runs were scored on different problems. Score both on the same ones with --dataset.",
+      `Give each side one run for every seed. The first has ${seeds}, and the second ${paths[1].length}.`,
     );
   }
-  const byId = new Map(problems?.map((problem) => [problem.id, problem]));
-  const ids = shared.filter((id) => sides.every(({ attempts }) => attempts.get(id)!.correct !== null));
-  if (ids.length === 0 || problems?.every(({ answer }) => answer === null)) {
-    throw new InputError("The problems have no answers to score against.");
-  }
-  if (sides.some(({ attempts }) => attempts.size > ids.length)) {
-    options.onWarning?.(`The two sides share only ${ids.length} problems, and the others are left out.`);
-  }
-  const unanswered = ids.filter((id) => byId.get(id)?.answer === null).length;
-  if (unanswered > 0) {
-    options.onWarning?.(
-      `${unanswered} problems have no answer to score against, and count as wrong on both sides.`,
-    );
-  }
-  if (!problems) {
+  const found = await lineUp(paths.flat(), options), ids = sharedIds(found, options);
+  const rivals = [found.sides.slice(0, seeds), found.sides.slice(seeds)]
+    .map((sides) => sides.sort((a, b) => (a.seed ?? 0) - (b.seed ?? 0)));
+  const whole = differenceOn(rivals, ids);
+  if (!whole) throw new InputError("A comparison over several seeds needs ten problems or more.");
+  if (!found.problems) {
     options.onWarning?.(
       "The dataset is not on this machine as it was, so there are no slices by tag or size.",
     );
   }
 
-  const errors = ids.map((id) => sides.map(({ attempts }) => errorKindOf(attempts.get(id)!, byId.get(id))));
-  const tagged = ids.flatMap((id, i) =>
-    tagsOf(byId.get(id), errors[i]).map(([tag, value]) => ({ id, tag, value }))
+  const byId = new Map(found.problems?.map((problem) => [problem.id, problem]));
+  // By problem, then by side, then by seed.
+  const errors = ids.map((id) =>
+    rivals.map((sides) => sides.map(({ attempts }) => errorKindOf(attempts.get(id)!, byId.get(id))))
   );
-  const only = (side: number): string[] => ids.filter((_, i) => !errors[i][side] && errors[i][1 - side]);
+  const tagged = ids.flatMap((id, i) =>
+    tagsOf(byId.get(id), errors[i].flat()).map(([tag, value]) => ({ id, tag, value }))
+  );
+  const only = (side: number): string[] =>
+    ids.filter((_, i) => errors[i][side].includes(null) && !errors[i][1 - side].includes(null));
   const count = (kind: ErrorKind, side: number): number =>
-    errors.filter((pair) => pair[side] === kind).length;
-  const kinds = [...new Set(errors.flat())].filter((kind) => kind !== null).sort();
+    errors.flatMap((pair) => pair[side]).filter((error) => error === kind).length;
+  const kinds = [...new Set(errors.flat(2))].filter((kind) => kind !== null).sort();
   return {
-    sides: sides.map(({ path, network, reading }) => ({ path, network, ...reading })),
-    ...scoresOn(sides, ids),
+    sides: rivals.map((sides) => ({
+      path: sides.map(({ path }) => path).join(", "),
+      network: sides[0].network,
+      ...sides[0].reading,
+    })),
+    ...scoresOn(rivals, ids)!,
+    seeds,
+    test: whole.test,
     onlyFirst: only(0),
     onlySecond: only(1),
-    slices: slicesOf(sides, tagged),
+    slices: slicesOf(rivals, tagged),
     errors: kinds.map((kind) => ({ kind, first: count(kind, 0), second: count(kind, 1) })),
-    overlap: overlapOf(sides, ids, options),
+    overlap: overlapOf(rivals, ids, options),
   };
 }

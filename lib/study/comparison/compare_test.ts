@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
 import { parseExpression } from "../../expression/parse.ts";
 import { scratch } from "../../training/testdata/runs.ts";
+import { loadSplits } from "../../config/splits.ts";
+import { runName } from "../../config/identity.ts";
+import { contentOf } from "../../data/splits.ts";
 import { madeUp, store } from "../testdata/made_up.ts";
+import { bestOnValidation } from "./best.ts";
 import { compareRuns } from "./compare.ts";
 import { errorKindOf } from "./errors.ts";
 
@@ -30,6 +34,72 @@ Deno.test("two runs get McNemar's exact test, and the problems that only one sol
   const other = madeUp({ seed: 3 }, { data: "d2" });
   await store([other], dir.at());
   await assert.rejects(compareRuns(a, dir.at("runs", other.record.name)), /different data/);
+});
+
+Deno.test("several seeds are compared together, and chosen by their mean on validation data", async () => {
+  using dir = scratch();
+  const scored = (learningRate, seed, validation, test) =>
+    madeUp({ learningRate, seed }, { right: ({ i, split }) => i < (split === "test" ? test : validation) });
+  // The best single seed and the best test scores are at 0.01, and the best mean on validation data is at 0.02.
+  const results = [
+    scored(0.01, 1, 90, 80),
+    scored(0.01, 2, 50, 84),
+    scored(0.02, 2, 72, 64),
+    scored(0.02, 1, 70, 60),
+  ];
+  await store(results, dir.at());
+  const runs = results.map((result) => ({ ...result, folder: dir.at("runs", result.record.name) }));
+  assert.deepEqual(bestOnValidation(runs), runs.slice(2));
+
+  const found = await compareRuns(runs.slice(0, 2), runs.slice(2));
+  assert.deepEqual([found.seeds, found.first, found.second, found.test], [
+    2,
+    82,
+    62,
+    "t over problems and seeds",
+  ]);
+  assert.deepEqual([found.onlyFirst.length, found.errors], [20, [{
+    kind: "wrong answer",
+    first: 36,
+    second: 76,
+  }]]);
+  await assert.rejects(compareRuns(runs.slice(0, 2), runs[2]), /one run for every seed/);
+});
+
+Deno.test("a file that was renumbered after a run of the first release is not taken for that run's", async () => {
+  using dir = scratch();
+  const dataset = dir.at("own.csv");
+  const write = (idOf) =>
+    Deno.writeTextFileSync(
+      dataset,
+      [
+        "id,text,equation,split",
+        ..."abcdefgh".split("").map((word, i) =>
+          `${idOf(i)},Mia has ${20 + i} ${word}s and loses 3. How many are left?,${20 + i}-3,${
+            ["train", "train", "train", "validation"][i] ?? "test"
+          }`
+        ),
+      ].join("\n"),
+    );
+  /** That release's fingerprint did not cover the ids. The run is right on the first test problem alone. */
+  async function storeRun(seed) {
+    const result = madeUp({ dataset, seed }, { problems: 4, splits: ["test"], right: ({ i }) => i === 0 });
+    const { record, predictions } = result, data = await loadSplits(record.config);
+    record.data.fingerprint = contentOf(data.fingerprint);
+    record.name = runName(record.config, record.data.fingerprint);
+    predictions.test.forEach((prediction, i) => prediction.id = data.test[i % 4].id);
+    await store([result], dir.at());
+    return dir.at("runs", record.name);
+  }
+  write((i) => i);
+  const before = await storeRun(1);
+  Deno.writeTextFileSync(dir.at("theirs.csv"), "id,pred\n4,21\n5,22\n6,0\n7,0\n");
+  assert.equal((await compareRuns(before, dir.at("theirs.csv"))).second, 50);
+
+  write((i) => i < 4 ? i : 11 - i);
+  await assert.rejects(compareRuns(before, dir.at("theirs.csv")), /has changed since/);
+  const { onlyFirst, onlySecond, slices } = await compareRuns(before, await storeRun(2));
+  assert.deepEqual([onlyFirst, onlySecond, slices.filter(({ tag }) => tag !== "error")], [[], [], []]);
 });
 
 Deno.test("a file of predictions is read however it was saved", async () => {
@@ -72,7 +142,7 @@ Deno.test("a file of predictions is read however it was saved", async () => {
     onWarning: (text) => warnings.push(text),
   });
   assert.equal(partial.second, 25);
-  assert.match(warnings.join(), /1 records .* are of none.*no "answer" for 3 of the 4/);
+  assert.match(warnings.join(), /none of the problems: 1 record in.*no "answer" for 3 of the 4/);
   const refusals = [["id,answer\n1,7\n", /No id/], ["id,answer\np1,7\np1,8\n", /two different predictions/], [
     "name,value\np1,7\n",
     /no column of ids/,

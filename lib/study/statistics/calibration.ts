@@ -1,5 +1,6 @@
 /** How far a network's probability for its expression can be trusted. docs/statistics.md defines the figures. */
 import type { Prediction } from "../../store/record.ts";
+import { checkList } from "../../support/arguments.ts";
 
 /** The calibration error's bins, of equal width. */
 const BINS = 10;
@@ -62,6 +63,7 @@ function riskCoverage(marked: readonly Marked[]): CoveragePoint[] {
 export function calibrationOf(
   predictions: readonly Pick<Prediction, "probability" | "correct">[],
 ): Calibration | null {
+  checkList("calibrationOf", predictions, "predictions, such as solver.evaluate gives", "correct");
   const marked = predictions.filter((one): one is Marked =>
     typeof one.probability === "number" && one.correct !== null
   );

@@ -2,10 +2,13 @@
 import { quoted } from "../../../data/files/columns.ts";
 import { type Callbacks, isRightAnswer, type Problem } from "../../../data/problem.ts";
 import { evidenceInArithmetic, withDecimalPoints } from "../../../data/reading/commas.ts";
+import { arithmeticText } from "../../../data/records/cells.ts";
 import { printExpression } from "../../../expression/print.ts";
 import type { NetworkName } from "../../../method/networks.ts";
+import { majorityOf } from "../../../solving/majority.ts";
 import type { Prediction } from "../../../store/record.ts";
 import { InputError } from "../../../support/errors.ts";
+import { counted } from "../../../support/plural.ts";
 import { type Answer, answerOf } from "./answer.ts";
 import {
   candidatesIn,
@@ -16,33 +19,41 @@ import {
   textIn,
 } from "./columns.ts";
 import { type Clues, pairsOf } from "./pairing.ts";
+import type { FileReading } from "./reading.ts";
 import { type Entry, findColumn, type Table } from "./table.ts";
 
-export type Attempt = Pick<Prediction, "expression" | "answer" | "correct">;
-
-/** How a file of predictions was read. */
-export interface FileReading {
-  /** The column that holds the predictions. */
-  column: string;
-  /** `text`, or the column of ids and how they count. */
-  pairedBy: string;
-  /** The predictions in which no one answer was found, each with its end. They count as wrong. */
-  unread: { id: string; prediction: string }[];
-  /** How many problems have no prediction. They count as wrong too. */
-  missing: number;
+export interface Attempt extends Pick<Prediction, "expression" | "answer" | "correct"> {
+  /** How many of a file's samples gave this answer. */
+  votes?: number;
 }
 
 export interface AttemptOptions extends Callbacks {
   split?: string;
   network?: NetworkName;
   named?: NamedColumns;
+  /** Whether a problem may have several different predictions, which then vote. */
+  hasSamples?: boolean;
 }
 
+/** What each of a cell's samples says. Most cells hold one. */
+type Sampler = (entry: Entry, column: string, problem: Problem) => (Answer | null)[];
 type Reader = (entry: Entry, column: string, problem: Problem) => Answer | null;
+
+/** The records of one problem, with all their samples. */
+interface Found {
+  entries: Entry[];
+  written: string;
+  samples: (Answer | null)[];
+}
 
 const NO_ATTEMPT: Attempt = { expression: "", answer: null, correct: false };
 /** Two editions of a dataset differ in fewer of their answers than this share. */
 const MOST_OTHER_GOLD = 0.1;
+/** Records that differ in such a column are of different systems or experiments, and no samples of one. */
+const NAMES_A_SYSTEM = /^(?:(?:model|system|method|engine)(?:[ _]?(?:name|id))?|filter)$/i;
+const ONLY_ONE = "Keep one for each problem, or let them vote with `eval --system`.";
+
+const valueOf = (sample: Answer | null): number | null => sample?.values[0] ?? null;
 
 /** The kit's own files hold several splits and both networks. */
 function narrowed(table: Table, name: string, wanted: string): Table {
@@ -53,24 +64,40 @@ function narrowed(table: Table, name: string, wanted: string): Table {
   return entries.length > 0 ? { ...table, entries } : table;
 }
 
-/** Reads cells by the file's conventions. A list is an expression's tokens, or samples that all say the same. */
-function readerOf({ file, entries }: Table, columns: readonly string[]): Reader {
-  const short = entries.flatMap((entry) => columns.map((column) => textIn(entry, column))).filter((text) =>
-    text.length < 40
-  );
+/** Reads cells by the file's conventions. A list is an expression's tokens, or samples. */
+function samplerOf({ entries }: Table, columns: readonly string[]): Sampler {
+  const short = entries.flatMap((entry) => columns.map((column) => entry.cells.get(column))).flat()
+    .filter((cell) => typeof cell === "string").map(arithmeticText).filter((text) => text.length < 40);
   const { commas, points } = evidenceInArithmetic(short);
   return (entry, column, problem) => {
-    const cell = entry.cells.get(column);
-    if (!Array.isArray(cell)) {
-      const text = textIn(entry, column);
-      return answerOf(commas > points && typeof cell === "string" ? withDecimalPoints(text) : text, problem);
+    const cell = entry.cells.get(column), items = Array.isArray(cell) ? cell : [cell];
+    if (items.length > 1 && items.some((token) => /^[-+*/^]$/.test(token))) {
+      return [answerOf(items.join(" "), problem)];
     }
-    if (cell.some((token) => /^[-+*/^]$/.test(token))) return answerOf(cell.join(" "), problem);
-    const samples = cell.map((sample) => answerOf(String(sample).trim(), problem));
-    if (new Set(samples.map((sample) => sample?.values[0])).size === 1) return samples[0];
+    return items.map((item) => {
+      const text = arithmeticText(item);
+      return answerOf(commas > points && typeof item === "string" ? withDecimalPoints(text) : text, problem);
+    });
+  };
+}
+
+/** The commonest answer. If no sample has a value, it is the first that could be read. */
+function votedOf(samples: readonly (Answer | null)[]): { answer: Answer | null; votes: number } {
+  const { winner, votes } = majorityOf(samples, valueOf);
+  return { answer: winner ?? samples.find(Boolean) ?? null, votes };
+}
+
+const areAlike = (samples: readonly (Answer | null)[]): boolean => new Set(samples.map(valueOf)).size === 1;
+
+/** A cell's one answer. Only the predictions' own columns may hold samples that differ. */
+function readerOf({ file }: Table, columns: readonly string[], sample: Sampler, hasSamples: boolean): Reader {
+  return (entry, column, problem) => {
+    const samples = sample(entry, column, problem);
+    if (areAlike(samples)) return samples[0];
     if (!columns.includes(column)) return null;
+    if (hasSamples) return votedOf(samples).answer;
     throw new InputError(
-      `${file}, ${entry.place}: "${column}" holds several different predictions. Keep one for each problem.`,
+      `${file}, ${entry.place}: "${column}" holds several different predictions. ${ONLY_ONE}`,
     );
   };
 }
@@ -134,13 +161,25 @@ function checkGold(
   );
 }
 
-function twoPredictions({ file, columns }: Table, id: string, first: Entry, second: Entry): InputError {
-  const differing = columns.filter((column) => textIn(first, column) !== textIn(second, column));
-  return new InputError(
-    `${file}, ${second.place}: the problem "${id}" has two different predictions, here and in ${first.place}. ` +
-      `The records differ in ${
-        quoted(differing)
-      }. Keep one, or name another column with --prediction-column.`,
+/** Throws unless the records of one problem say the same, or may be taken for samples of one system. */
+function checkRepeats(
+  { file, columns }: Table,
+  id: string,
+  { entries, samples }: Found,
+  hasSamples: boolean,
+): void {
+  if (entries.length === 1 || areAlike(samples)) return;
+  const differing = columns.filter((column) =>
+    new Set(entries.map((entry) => textIn(entry, column))).size > 1
+  );
+  const systems = differing.filter((column) => NAMES_A_SYSTEM.test(column));
+  if (hasSamples && systems.length === 0) return;
+  throw new InputError(
+    `${file}, ${entries.at(-1)!.place}: the problem "${id}" has two different predictions, ` +
+      `among its records from ${entries[0].place} to here. They differ in ${quoted(differing)}. ` +
+      (systems.length > 0
+        ? `Give each value of "${systems[0]}" a file of its own.`
+        : `${ONLY_ONE} If the predictions are in another column, name it with --prediction-column.`),
   );
 }
 
@@ -153,9 +192,8 @@ function warnOf(
 ): void {
   if (strangers.length > 0) {
     onWarning?.(
-      `${strangers.length} records in ${file} are of none of the problems, and are left out. The first is ${
-        strangers[0].place
-      }.`,
+      `Left out, as of none of the problems: ${counted(strangers.length, "record")} in ${file}. ` +
+        `The first is ${strangers[0].place}.`,
     );
   }
   if (missing > 0) {
@@ -164,9 +202,9 @@ function warnOf(
   if (unread.length === 0) return;
   const shown = unread.slice(0, 5).map(({ id, prediction }) => `\n  ${id}: ${JSON.stringify(prediction)}`);
   onWarning?.(
-    `${unread.length} predictions in ${file} could not be read, and count as wrong. --json lists them all.${
-      shown.join("")
-    }`,
+    `${
+      counted(unread.length, "prediction")
+    } in ${file} could not be read, which counts as wrong. --json lists them all.${shown.join("")}`,
   );
 }
 
@@ -176,11 +214,11 @@ export function attemptsIn(
   problems: readonly Problem[],
   options: AttemptOptions = {},
 ): { attempts: Map<string, Attempt>; reading: FileReading } {
-  const { split = "test", network = "subnetwork", named = {} } = options;
+  const { split = "test", network = "subnetwork", named = {}, hasSamples = false } = options;
   const table = narrowed(narrowed(whole, "split", split), "network", network);
   const { file, entries } = table;
   const candidates = candidatesIn(table, named);
-  const read = readerOf(table, candidates);
+  const sample = samplerOf(table, candidates), read = readerOf(table, candidates, sample, hasSamples);
   const clues = cluesIn(table, candidates, read, named);
   const { by, problems: paired } = pairsOf(table, problems, clues);
   const problemOf = new Map(entries.flatMap((entry, i) => paired[i] ? [[entry, paired[i]] as const] : []));
@@ -190,18 +228,18 @@ export function attemptsIn(
   });
   checkGold([...problemOf], by, file, clues, options);
 
-  const found = new Map<string, { entry: Entry; written: string; answer: Answer | null; attempt: Attempt }>();
+  const found = new Map<string, Found & { problem: Problem }>();
   for (const [entry, problem] of problemOf) {
     const column = columns.find((column) => textIn(entry, column) !== "");
     if (column === undefined) continue;
-    const answer = read(entry, column, problem);
-    const [attempt, earlier] = [attemptOf(answer, problem), found.get(problem.id)];
-    if (earlier && earlier.attempt.answer !== attempt.answer) {
-      throw twoPredictions(table, problem.id, earlier.entry, entry);
-    }
-    found.set(problem.id, { entry, written: textIn(entry, column), answer, attempt });
+    const own = found.get(problem.id) ??
+      { problem, entries: [], written: textIn(entry, column), samples: [] };
+    own.entries.push(entry);
+    own.samples.push(...hasSamples ? sample(entry, column, problem) : [read(entry, column, problem)]);
+    found.set(problem.id, own);
   }
-  const unread = [...found].filter(([, { answer }]) => answer === null)
+  for (const [id, own] of found) checkRepeats(table, id, own, hasSamples);
+  const unread = [...found].filter(([, { samples }]) => !samples.some(Boolean))
     .map(([id, { written }]) => ({
       id,
       prediction: written.length > 100 ? `…${written.slice(-100)}` : written,
@@ -219,6 +257,7 @@ export function attemptsIn(
     pairedBy: by,
     unread,
     missing: problems.length - found.size,
+    samples: hasSamples ? found.values().reduce((most, { samples }) => Math.max(most, samples.length), 1) : 1,
   };
   warnOf(reading, entries.filter((_, i) => !paired[i]), file, problems.length, options);
   const revised = new Set(problemOf.values()).difference(new Set(problems)).size;
@@ -227,5 +266,10 @@ export function attemptsIn(
       `${file} answers SVAMP.json, which corrects ${revised} of these problems. It is marked by the corrected answers.`,
     );
   }
-  return { attempts: new Map(problems.map(({ id }) => [id, found.get(id)?.attempt ?? NO_ATTEMPT])), reading };
+  const attempts = new Map<string, Attempt>(problems.map(({ id }) => [id, NO_ATTEMPT]));
+  for (const [id, { problem, samples }] of found) {
+    const { answer, votes } = votedOf(samples);
+    attempts.set(id, { ...attemptOf(answer, problem), votes });
+  }
+  return { attempts, reading };
 }

@@ -66,7 +66,7 @@ export function numberingsOf(
     by(
       `${name}, counted from 1`,
       ({ id }) => Number(id) + 1,
-      problemsHaveZero && !fileHasZero && ids.length === problems.length,
+      problemsHaveZero && !fileHasZero && new Set(ids).size === problems.length,
     ),
     ...positions(`${name}, as a position from 0`, 0),
     ...positions(`${name}, as a position from 1`, 1),

@@ -40,6 +40,9 @@ const OUTPUT = anyWord(`
 /** Each pattern is tried on a name's words, in this order. */
 const KINDS: readonly (readonly [Kind, RegExp])[] = [
   ["gold", /^(?:correct|right|true) (?:answer|ans|value|result)$|^(?:正确|标准|参考)答案$/],
+  // Which of a problem's samples a record is.
+  ["note", /^(?:sample|trial|attempt|repeat)(?: no| number)?$/],
+  ["output", /^samples$/],
   ["id", /^(?:.* )?(?:[qpu]?id|idx|index|uuid)$|^(?:i|no|key|unnamed 0|(?:problem|question) (?:no|number))$/],
   ["note", NOTE],
   ["text", /(?:^| )(?:prompt|question|problem|query|instruction|inputs?|user)(?: text)?$/],

@@ -34,7 +34,9 @@ const BORNE_OUT = 0.75;
 /** Two unrelated problems are less alike than this, and two editions of one are more. */
 const RELATED = 0.6;
 
-const countPaired = (problems: readonly (Problem | undefined)[]): number => problems.filter(Boolean).length;
+/** A problem counts once, however many samples it has. */
+const countPaired = (problems: readonly (Problem | undefined)[]): number =>
+  new Set(problems.filter(Boolean)).size;
 
 function textsOf(entry: Entry, { texts, body }: Clues): string[] {
   const own = texts.map((column) => textIn(entry, column)).filter((text) => text !== "");
@@ -72,9 +74,9 @@ function unchecked(
 ): Numbering | undefined {
   const plain = best(numberings.filter(({ isPlain }) => isPlain), ({ problems }) => countPaired(problems));
   const paired = countPaired(plain?.problems ?? []);
-  if (paired === total && paired === entries.length) return plain;
+  if (paired === total && plain!.problems.every(Boolean)) return plain;
   const hitsOf = (numbering: Numbering): number =>
-    shareOf(numbering, entries, solves) * Math.min(SAMPLE, countPaired(numbering.problems));
+    shareOf(numbering, entries, solves) * Math.min(SAMPLE, numbering.problems.filter(Boolean).length);
   const hits = new Map(numberings.map((numbering) => [numbering, hitsOf(numbering)]));
   const likeliest = best(numberings, (numbering) => hits.get(numbering)!);
   const isOther = ({ problems }: Numbering): boolean =>
@@ -82,7 +84,8 @@ function unchecked(
   const chance = Math.max(0, ...numberings.filter(isOther).map((numbering) => hits.get(numbering)!));
   if (likeliest && hits.get(likeliest)! >= 3 * chance + 2 && (!plain || isOther(plain))) return likeliest;
   // Where most of both sides is left over, the few ids that they share are a coincidence.
-  return 2 * paired >= Math.min(total, entries.length) ? plain : undefined;
+  const records = plain?.problems.filter(Boolean).length ?? 0;
+  return 2 * paired >= total || 2 * records >= entries.length ? plain : undefined;
 }
 
 /** Each entry's problem by its text. Where several problems have that text, its id chooses, or else its turn. */

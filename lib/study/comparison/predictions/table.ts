@@ -31,13 +31,16 @@ export function findColumn({ columns }: Table, name: string): string | undefined
   return columns.includes(name) ? name : columns.find((column) => fold(column) === fold(name));
 }
 
-/** A list of one stands for its item, and a chat for what each role said last. */
+/** A list of one stands for its item, a chat for what each role said last, and a list of objects for lists of their fields. */
 function* cellsOf(value: unknown, name: string): Generator<[string, unknown]> {
   const inner = (key: unknown): string => name === "" ? `${key}` : `${name}.${key}`;
   if (Array.isArray(value) && value.length > 0 && value.every((turn) => isObject(turn) && "role" in turn)) {
     for (const { role, content } of value) yield* cellsOf(content, inner(role));
   } else if (Array.isArray(value) && value.length <= 1) yield* cellsOf(value[0], name);
-  else if (!isObject(value)) yield [name, value];
+  else if (Array.isArray(value) && value.every(isObject)) {
+    const fields = Map.groupBy(value.flatMap((item) => [...cellsOf(item, name)]), ([field]) => field);
+    for (const [field, cells] of fields) yield [field, cells.map(([, cell]) => cell)];
+  } else if (!isObject(value)) yield [name, value];
   else for (const [key, cell] of Object.entries(value)) yield* cellsOf(cell, inner(key));
 }
 
