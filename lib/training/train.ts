@@ -30,22 +30,27 @@ async function finishedRun({ name, config, folder }: RunRequest): Promise<Run | 
   return run;
 }
 
-/** Trains the run's teacher, or resumes it, or opens it if it has finished. */
+/** Trains the run's teacher, or resumes it, or opens it if it has finished. Null if its loss was not finite. */
 async function trainTeacher(
   { config, folder, signal, onEvent, saveEverySeconds }: RunRequest,
-): ReturnType<typeof openModel> {
+): Promise<Awaited<ReturnType<typeof openModel>> | null> {
   function report(event: TrainEvent): void {
     if (event.kind !== "start" && event.kind !== "epoch") return;
     const done = event.kind === "epoch" ? `: ${event.record.epoch} of ${config.epochs} epochs done` : "";
     onEvent?.({ kind: "status", message: `Training the teacher first${done}` });
   }
   const out = teacherFolder(folder);
-  await trainIn({ out }, teacherConfig(config), { signal, onEvent: report, saveEverySeconds }).catch(
+  const { record, history } = await trainIn({ out }, teacherConfig(config), {
+    signal,
+    onEvent: report,
+    saveEverySeconds,
+  }).catch(
     (error) => {
       throw error instanceof Interrupted ? new Interrupted(folder) : error;
     },
   );
-  return await openModel(out);
+  if (record.status === "diverged") onEvent?.({ kind: "warning", message: "The teacher diverged." });
+  return isOver(config, history) ? await openModel(out) : null;
 }
 
 /**
@@ -107,7 +112,8 @@ export async function trainIn(place: Place, asked: Config, options: Omit<TrainOp
     const isTaught = decoderOf(state.trained.networks.model).needsTeacher &&
       !isOver(config, state.progress.history);
     const teacher = isTaught ? resources.use(await trainTeacher(request)) : undefined;
-    await trainAndSave(request, { ...state, teacher });
+    // With no teacher to learn from, the run ends untrained, and so counts as diverged too.
+    if (teacher !== null) await trainAndSave(request, { ...state, teacher });
     state.learner[Symbol.dispose]();
     if (teacher) await Deno.remove(teacherFolder(request.folder), { recursive: true });
     return await finish(request, state);
