@@ -1,9 +1,16 @@
 import type { Command } from "commander";
 import { asPath, defineCommand, jsonFlag } from "./cli/command.ts";
-import { printResult } from "./cli/output.ts";
+import { note, printResult } from "./cli/output.ts";
 import { shortPath } from "./cli/paths.ts";
 import { describeScores, reportOfRun } from "./cli/scores.ts";
 import { type SettingFlags, settingsFrom, withSettingFlags } from "./cli/settings.ts";
+
+async function noteDepartures(name: string): Promise<void> {
+  const { baselineNamed } = await import("../lib/config/baselines/choose.ts");
+  const { title, citation, departures } = baselineNamed(name);
+  note(`This ${title} departs from ${citation} (docs/baselines.md has what all the baselines share):`);
+  for (const departure of departures) note(`- ${departure}`);
+}
 
 export const train: Command = withSettingFlags(
   defineCommand("train", "Train one run and score it. The same command resumes a stopped run.", [
@@ -18,6 +25,7 @@ export const train: Command = withSettingFlags(
     const settings = await settingsFrom(flags);
     const { trainInView } = await import("./cli/training.ts");
     const run = await trainInView(settings, flags.out);
+    if (flags.baseline) await noteDepartures(flags.baseline);
     const { status, selectedEpoch = run.history.length, config } = run.record;
     const report = { ...reportOfRun(run), status, selectedEpoch, folder: run.folder };
     const kept = config.selection === "validation"

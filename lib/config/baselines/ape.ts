@@ -15,9 +15,10 @@ export const APE: Baseline = {
     clipNorm: 5,
   },
   departures: [
-    "No preprocessing is published. A number's features are its form, its rank by value, and whether it lies between 0 and 1.",
-    "It writes postfix, with one softmax over the operators and the operand pointer. Its attention is additive, and not bilinear.",
+    "GRUs stand in for its LSTMs, and learned embeddings for its word vectors.",
+    "The authors' code has no preprocessing, so the three features of a number are not checked against theirs. Only its published recipe reads Chinese as characters.",
+    "It writes postfix, with one softmax over the operators and the operand pointer, in place of a choice between generating and copying. Its attention is additive, and not bilinear.",
     "The first recurrent block is the kit's encoder, which sums its two directions. A linear layer brings the embedding to the second block's width, where the two differ.",
-    "No recipe is published, so it has GTS's optimiser and schedule, with the widths, dropout and clipping of the authors' code.",
+    "The authors give no recipe. Ours has the widths, dropout and clipping of their code, with GTS's Adam and schedule in place of that code's SGD.",
   ],
 };

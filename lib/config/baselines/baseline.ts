@@ -10,7 +10,7 @@ export interface Baseline {
   readonly parts: Partial<Pick<Config, "blocks" | "decoder" | "ranker" | "normaliseEquations">>;
   /** Its published sizes and schedule, as changes to a preset. Null if the kit cannot run them. */
   readonly recipe: Partial<Config> & { preset: PresetName } | null;
-  /** Where the kit's version differs from the published one. docs/baselines.md lists them too. */
+  /** Where the kit's version differs from the published one. `train` prints them, and a test keeps docs/baselines.md the same. */
   readonly departures: readonly string[];
   /** What a reader of its row in a table must be told, if anything. */
   readonly caveat?: string;

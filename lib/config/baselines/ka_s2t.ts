@@ -7,10 +7,11 @@ export const KA_S2T: Baseline = {
   parts: { blocks: "knowledge", decoder: "aggregating" },
   recipe: { preset: "gts" },
   departures: [
-    "There is no HowNet or Cilin. The words that follow quantities make one category, and nouns are grouped by their last character, or in English by their stem.",
-    "The recurrent encoder is as wide as the decoder. The sinusoidal position is joined to its states, and a linear layer brings the two back to that width.",
-    "A category's vector passes a gradient on to its words, so that the loss has a true gradient.",
-    "Graph attention scores the states directly. The published projection before that adds nothing that it can express.",
-    "The loss on each node's children, which the authors' code has and their paper lacks, is left out.",
+    "A rule stands in for HowNet and Cilin. The words that follow quantities make one category, and nouns are grouped by their last character, or in English by their stem.",
+    "The recurrent encoder is as wide as the decoder, and not half as wide. A linear layer brings its states and the sinusoidal position back to that width.",
+    "The transformer layer has fewer than 16 heads where they would be under 32 wide, and its feed-forward layer is twice the model's width.",
+    "A category's vector passes a gradient on to its words, so that the loss has a true gradient. The published one passes none.",
+    "Graph attention scores the states directly, with the published projection folded into each head's two vectors.",
+    "The loss on each node's children, which the authors' code has, is left out.",
   ],
 };

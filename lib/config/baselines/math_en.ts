@@ -8,6 +8,7 @@ export const MATH_EN: Baseline = {
   recipe: { preset: "math-en" },
   departures: [
     "It is one model, where the published one is an ensemble of three.",
-    "Its recipe is MWPToolkit's.",
+    "GRUs stand in for its LSTMs.",
+    "Its published recipe is MWPToolkit's.",
   ],
 };

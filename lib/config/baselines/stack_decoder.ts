@@ -19,8 +19,10 @@ export const STACK_DECODER: Baseline = {
     weightDecay: 0,
   },
   departures: [
+    "GRUs stand in for its LSTMs, and learned embeddings for its fastText vectors.",
     "A stop, allowed when one entry is left on the stack, replaces the actions for x and =. The operator ^ is added.",
     "The gates are sigmoids, where the authors' code leaves them linear.",
-    "The published recipe reads characters. At a preset's size it reads the preset's tokens.",
+    "The greedy search takes the likeliest symbol, where the published one takes the likeliest action and then its operand. Its limit is `maxNodes`, and not 40 steps.",
+    "Only its published recipe reads Chinese as characters. At a preset's size it reads the preset's tokens.",
   ],
 };

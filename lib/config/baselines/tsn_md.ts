@@ -7,7 +7,8 @@ export const TSN_MD: Baseline = {
   parts: { decoder: "twin" },
   recipe: { preset: "gts" },
   departures: [
+    "The teacher has the student's encoder, size, seed and epochs, and takes no warm start. Its distributions are computed for each batch, and are not stored.",
     "The cosine is taken over the symbols that the problem has, and not over padding.",
-    "The teacher is the tree model with the run's own size and epochs, trained plainly.",
+    "The mask on the second decoder's view is the same for every seed.",
   ],
 };
