@@ -50,6 +50,7 @@ export type { Evaluation } from "./solving/evaluation.ts";
 export type { TrainEvent, TrainOptions } from "./training/events.ts";
 export { readPredictions, readRun } from "./store/folder.ts";
 export type * from "./method/idea.ts";
+export { storedRun } from "./config/idea_options.ts";
 export * as parts from "./model/mod.ts";
 export type { OwnDecoder, OwnEncoder } from "./model/own_checks.ts";
 export { z } from "zod";

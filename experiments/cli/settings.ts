@@ -105,7 +105,10 @@ export function withSettingFlags(command: Command): Command {
       .argParser((text, earlier: string[] = []) => [...earlier, text]),
     ...FLAGS.map(([flag, help, parse]) => new Option(flag, help).argParser<unknown>(parse ?? String)),
     new Option("--idea <file.ts>", "a module whose default export is an Idea").argParser(asPath),
-    new Option("--set <key=value>", "any setting, by its name in config.json; repeatable")
+    new Option(
+      "--set <key=value>",
+      "any setting by its name in config.json, or an idea's option as idea.NAME; repeatable",
+    )
       .argParser(asAssignment),
     new Option("--config <file>", "settings as a JSON object; flags win over it").argParser(asPath),
   ];
@@ -131,10 +134,11 @@ async function checkStoredParts(path: string, stored: Settings, given: Settings)
 
 /** The settings that the user gave, with what a parent run or an idea's file adds to them. */
 export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
-  const { readSettings, resolveConfig } = await import("../../lib/config/settings.ts");
+  const { readSettings, resolveInPlan } = await import("../../lib/config/settings.ts");
   const { checkAreRead } = await import("../../lib/config/parts.ts");
   const { withFiles } = await import("../../lib/training/complete.ts");
-  const stored = flags.config ? await readSettings(flags.config) : {};
+  const { isIdeaOption } = await import("../../lib/config/idea_options.ts");
+  const { storedUnder } = await import("../../lib/training/idea_options.ts");
   const names = FLAGS.map(([flag]) => new Option(flag).attributeName() as keyof Settings);
   const given: Settings = {
     ...flags.set,
@@ -145,6 +149,7 @@ export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
     ...flags.dataset?.[1] && { extraDatasets: flags.dataset.slice(1) },
     ...flags.idea && { ideaFile: flags.idea },
   };
+  const stored = flags.config ? await storedUnder(await readSettings(flags.config), given) : {};
   // A run's config.json spells out what follows from these settings, and that would win over their new values.
   for (const [name, implied] of Object.entries(IMPLIED)) {
     if (name in given) implied.forEach((other) => delete stored[other]);
@@ -161,6 +166,7 @@ export async function settingsFrom(flags: SettingFlags): Promise<Settings> {
   if (Object.keys(columns).length > 0) settings.columns = { ...settings.columns, ...columns };
   const completed = await withFiles(settings);
   // A whole config spells out settings that it does not read, so those given beside it are checked here.
-  if (flags.config) checkAreRead([resolveConfig(completed)], Object.keys(given));
+  const ofModel = Object.keys(given).filter((key) => !isIdeaOption(key));
+  if (flags.config) checkAreRead([resolveInPlan(completed)], ofModel);
   return completed;
 }

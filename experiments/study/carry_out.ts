@@ -16,7 +16,7 @@ import {
 } from "../../lib/study/running/schedule.ts";
 import { submit } from "../../lib/study/running/slurm.ts";
 import { InputError, KitError } from "../../lib/support/errors.ts";
-import { resolveConfig, type Settings } from "../../lib/config/settings.ts";
+import { resolveInPlan, type Settings } from "../../lib/config/settings.ts";
 import { csvOf, type Sweep, writeSweep } from "../../lib/study/sweeps.ts";
 import { counted, note, printResult, REPORT } from "../cli/output.ts";
 import { commandLine, shortPath } from "../cli/paths.ts";
@@ -131,7 +131,7 @@ export async function settingsAndSeeds(flags: PlanFlags): Promise<{ settings: Se
     throw new InputError(`--${stray} is for a cluster. Add --slurm, or leave it out.`);
   }
   const settings = await settingsFrom(flags);
-  const { seed, idea, ideaFile } = resolveConfig(settings);
+  const { seed, idea, ideaFile } = resolveInPlan(settings);
   if (idea !== null && ideaFile === null) {
     throw new InputError(
       `The idea "${idea}" is code, so it cannot come from a flag by its name. Give its file with --idea.`,

@@ -1,4 +1,5 @@
 /** What the `sweep` command does with its grid. */
+import { ideaOptionsIn } from "../../lib/config/idea_options.ts";
 import type { Grid } from "../../lib/study/grid.ts";
 import { layOutSweep } from "../../lib/study/running/run_sweep.ts";
 import { InputError } from "../../lib/support/errors.ts";
@@ -20,6 +21,12 @@ export async function carryOutGrid(
     throw new InputError("Give the seeds once, with --seeds, and at least one other setting with --grid.");
   }
   const { settings, seeds } = await settingsAndSeeds(flags);
+  const [option] = ideaOptionsIn(flags.set ?? {});
+  if (option && "idea" in values && settings.ideaFile) {
+    throw new InputError(
+      `The grid replaces the idea that ${option} would be set for. Give it with --grid too.`,
+    );
+  }
   const { plan, sweep } = await layOutSweep(settings, values as Grid, {
     seeds: seed as number[] ?? seeds,
     out: flags.out,

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { fileName } from "../support/paths.ts";
 import { type Config, isOptionKey } from "./config.ts";
+import { runOptionsIn } from "./idea_options.ts";
 import { partFilesIn } from "./places.ts";
 
 /** Rises whenever a fix changes results, so that old runs are not taken for new ones. */
@@ -64,9 +65,10 @@ export function decisiveSettings(config: Config): [string, unknown][] {
     ...config,
     ...Object.fromEntries(partFilesIn(config).map((key) => [key, fileName(config[key])])),
   };
-  return [...FIRST_SETTINGS, ...later, ...Object.keys(config).filter(isOptionKey).sort()].map((
-    key,
-  ) => [key, named[key]]);
+  const options = Object.keys(config).filter(isOptionKey).filter((key) =>
+    !runOptionsIn(config).includes(key)
+  );
+  return [...FIRST_SETTINGS, ...later, ...options.sort()].map((key) => [key, named[key]]);
 }
 
 /** Such as `cpu-3f9a1c0b7d2e`, for `config` on the dataset with this fingerprint. */

@@ -1,9 +1,11 @@
 /** What a model's parts mean for its settings: which are read, and the parts' own options. */
+import type { z } from "zod";
 import type { OptionSchemas, OptionValue, Part, PartSettings } from "../model/part.ts";
 import { type PartNames, stackOf } from "../model/stack.ts";
 import { InputError } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
 import { type Config, isOptionKey, type OptionKey } from "./config.ts";
+import { isIdeaOption, noIdeaError } from "./idea_options.ts";
 
 // deno-fmt-ignore
 const PART_SETTINGS: readonly string[] = [
@@ -26,6 +28,16 @@ export function optionsOf(config: Partial<Config>, owner: Owner): Record<string,
   return Object.fromEntries(keysOf(owner).map((key) => [key.slice(owner.name.length + 1), config[key]!]));
 }
 
+/** A config holds the value as JSON, and it is checked again whenever the config is read. */
+function storable(key: string, schema: z.ZodType, value: OptionValue): OptionValue {
+  const isPlain = value === null || ["string", "number", "boolean"].includes(typeof value);
+  if (isPlain && schema.safeParse(value).data === value) return value;
+  throw new InputError(
+    `The option "${key}" must be declared as a number, a text, a boolean or null, with no transform. ` +
+      `For one that may be left out, use .nullable().default(null).`,
+  );
+}
+
 /** Each of the owner's options, checked, with its default where `given` lacks it. */
 export function resolveOptions(owner: Owner, given: Partial<Config>): Record<OptionKey, OptionValue> {
   const schemas = (owner.options ?? {}) as OptionSchemas<Record<string, OptionValue>>;
@@ -33,18 +45,23 @@ export function resolveOptions(owner: Owner, given: Partial<Config>): Record<Opt
     Object.entries(schemas).map(([option, schema]) => {
       const key = `${owner.name}.${option}` as const;
       const { data, error } = schema.safeParse(given[key]);
-      if (!error) return [key, data];
+      if (!error) return [key, storable(key, schema, data)];
       const fault = given[key] === undefined ? "needs a value" : `cannot be ${JSON.stringify(given[key])}`;
+      const [issue] = error.issues;
+      const hint = issue.code === "invalid_value"
+        ? didYouMean(String(given[key]), issue.values.map(String))
+        : "";
       throw new InputError(
-        `The setting "${key}" ${fault}. ${error.issues[0].message}. ${schema.description ?? ""}`.trim(),
+        `The setting "${key}" ${fault}. ${issue.message}.${hint} ${schema.description ?? ""}`.trim(),
       );
     }),
   );
 }
 
-/** Whether the setting has any effect on this config's run. It may, for all that is known of an idea or of a part not yet loaded. */
+/** Whether the setting has any effect on this config's run. It may, for all that is known of a part not yet loaded. */
 export function isRead(config: PartNames, setting: string): boolean {
-  if (setting.startsWith("idea.") || !isOptionKey(setting) && !PART_SETTINGS.includes(setting)) return true;
+  if (isIdeaOption(setting)) return setting in config;
+  if (!isOptionKey(setting) && !PART_SETTINGS.includes(setting)) return true;
   if (!stackOf(config).isComplete && !["encoderLayers", "adapterRank"].includes(setting)) return true;
   return partsIn(config).some((part) =>
     [...part.reads ?? [], ...keysOf(part)].some((key) => key === setting)
@@ -55,6 +72,7 @@ export function isRead(config: PartNames, setting: string): boolean {
 export function checkAreRead(configs: readonly Config[], settings: readonly string[]): void {
   const unread = settings.find((setting) => !configs.some((config) => isRead(config, setting)));
   if (unread === undefined) return;
+  if (isIdeaOption(unread)) throw noIdeaError(unread);
   const parts = partsIn(configs[0]).map(({ name }) => name);
   const known = partsIn(configs[0]).flatMap((part) => [...part.reads ?? [], ...keysOf(part)]);
   throw new InputError(

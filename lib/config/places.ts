@@ -9,6 +9,7 @@ import { isPartFile, OWN_KINDS, type OwnKind } from "../model/own.ts";
 import { isFromScratch } from "../model/stack.ts";
 import { fileName, shown } from "../support/paths.ts";
 import type { Config } from "./config.ts";
+import { runOptionsIn } from "./idea_options.ts";
 
 type Placed = Partial<Config>;
 
@@ -32,7 +33,7 @@ function withPaths<T extends Placed>(config: T, change: (path: string) => string
     return typeof value === "string" && value && !names.includes(value) ? change(value) : value;
   };
   const data = ["dataset", "extraDatasets", "validation", "test"];
-  const others = ["initFrom", "ideaFile", ...partFilesIn(config)];
+  const others = ["initFrom", "ideaFile", ...partFilesIn(config), ...runOptionsIn(config)];
   return Object.fromEntries(
     Object.entries(config).map(([key, value]) => [
       key,

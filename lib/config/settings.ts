@@ -9,6 +9,7 @@ import { type ArmName, ARMS } from "./arms.ts";
 import { withBaseline } from "./baselines/choose.ts";
 import { checkCombination } from "./combinations.ts";
 import { type Config, configSchema, isOptionKey, PRESET_NAMES, type PresetName } from "./config.ts";
+import { hasIdea, ideaOptionsIn, isIdeaOption } from "./idea_options.ts";
 import { LATER_SETTINGS } from "./identity.ts";
 import { checkAreRead, isRead, partsIn, resolveOptions } from "./parts.ts";
 import { fromStored } from "./places.ts";
@@ -108,7 +109,8 @@ const withoutUndefined = (settings: Settings): Settings =>
 
 /** Whether these are a whole config, of this release or an earlier one. It spells out settings that it does not read. */
 function isWhole(settings: object): boolean {
-  return Object.keys(PRESETS.cpu).every((key) => key in settings || key in LATER_SETTINGS);
+  const implied = { ...LATER_SETTINGS, ..."arm" in settings && ARMS.scr };
+  return Object.keys(PRESETS.cpu).every((key) => key in settings || key in implied);
 }
 
 /** The names of the settings that someone chose, as against those that a whole config or a parent run fills in. */
@@ -143,7 +145,10 @@ export function resolveInPlan(settings: Settings): Config {
     unreadAsNull(chosen),
     withGraphAsEncoder(chosen),
     ...partsIn(chosen).map((part) => resolveOptions(part, all)),
-    Object.fromEntries(options.filter(([key]) => key.startsWith("idea.") || !stackOf(chosen).isComplete)),
+    // These are checked once their owner's file has been loaded.
+    Object.fromEntries(
+      options.filter(([key]) => isIdeaOption(key) ? hasIdea(chosen) : !stackOf(chosen).isComplete),
+    ),
   );
   checkCombination(config);
   return config;
@@ -159,7 +164,7 @@ export function resolveInPlan(settings: Settings): Config {
  */
 export function resolveConfig(settings: Settings = {}): Config {
   const config = resolveInPlan(settings);
-  checkAreRead([config], chosenIn(settings));
+  checkAreRead([config], [...chosenIn(settings), ...ideaOptionsIn(settings)]);
   return config;
 }
 

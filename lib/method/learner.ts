@@ -6,6 +6,7 @@ import { differentiate } from "../tensor/gradients.ts";
 import { disposeAll, put, type Tensors } from "../tensor/tensors.ts";
 import type { Config } from "../config/config.ts";
 import type { EpochContext, Idea } from "./idea.ts";
+import { KeptTensors } from "./idea_tensors.ts";
 import type { NetworkName, Networks } from "./networks.ts";
 import { computeMask, ideaMask } from "./pruning.ts";
 
@@ -28,6 +29,8 @@ export class Learner implements Disposable {
   readonly optimizers: Readonly<Record<NetworkName, Adam>>;
   /** Problems at a time. It is halved whenever the GPU's memory runs out. */
   microBatchSize: number;
+  /** The tensors that the idea keeps. */
+  readonly ideaTensors = new KeptTensors();
 
   constructor(readonly networks: Networks, readonly config: Config, readonly idea?: Idea<object>) {
     this.microBatchSize = config.microBatchSize ?? Infinity;
@@ -101,8 +104,9 @@ export class Learner implements Disposable {
     );
   }
 
-  /** Frees the optimisers' state. The networks stay. */
+  /** Frees the optimisers' state and the idea's tensors. The networks stay. */
   [Symbol.dispose](): void {
     for (const optimizer of Object.values(this.optimizers)) optimizer.dispose();
+    this.ideaTensors.clear();
   }
 }

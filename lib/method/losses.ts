@@ -24,6 +24,17 @@ export function consistency(logP: tf.Tensor2D, logPeer: tf.Tensor2D, idea?: Idea
   );
 }
 
+/** The sum of a term's rows, each weighted as its example is. */
+function sumOf(values: tf.Tensor1D, { problems }: Term, examples: readonly LabelledExample[]): tf.Scalar {
+  if (examples.every(({ weight = 1 }) => weight === 1)) return values.sum();
+  return values.mul(tf.tensor1d(problems.map((problem) => examples[problem].weight ?? 1))).sum();
+}
+
+/** These examples' share of the term's mean over the whole batch. */
+export function meanOf(values: tf.Tensor1D, term: Term, examples: readonly LabelledExample[]): tf.Scalar {
+  return sumOf(values, term, examples).div(term.count / term.weight);
+}
+
 /** α is stated for the paper's batch size. The KL term is a sum, so other sizes are scaled to it. */
 const PAPER_BATCH = 16;
 
@@ -47,20 +58,14 @@ export function passLoss(
   config: Pick<Config, "alpha" | "loss">,
   idea?: Idea<object>,
 ): PassLoss {
-  const isWeighted = examples.some(({ weight = 1 }) => weight !== 1);
-  const sum = (values: tf.Tensor1D, { problems }: Term): tf.Scalar =>
-    (isWeighted ? values.mul(tf.tensor1d(problems.map((problem) => examples[problem].weight ?? 1))) : values)
-      .sum();
-  const mean = (values: tf.Tensor1D, term: Term): tf.Scalar =>
-    sum(values, term).div(term.count / term.weight);
   const total = (terms: tf.Scalar[]): tf.Scalar =>
     terms.length > 0 ? terms.reduce((a, b) => a.add(b)) : tf.scalar(0);
 
   const terms = heads.map((head, h) => {
     const { logP, right, isAuxiliary } = head;
     const nll = negativeLogLikelihood(logP, right);
-    const fit = mean(config.loss === "margin" && !isAuxiliary ? margin(logP, right) : nll, head);
-    const kl = logPeers ? [sum(consistency(logP, logPeers[h], idea), head)] : [];
+    const fit = meanOf(config.loss === "margin" && !isAuxiliary ? margin(logP, right) : nll, head, examples);
+    const kl = logPeers ? [sumOf(consistency(logP, logPeers[h], idea), head, examples)] : [];
     return { head, nll, fit, kl };
   });
   const klWeight = ({ weight, count }: Term): number =>
@@ -71,7 +76,7 @@ export function passLoss(
       ...terms.flatMap((
         { head, fit, kl },
       ) => [fit, ...kl.map((term): tf.Scalar => term.mul(klWeight(head)))]),
-      ...losses.map((loss) => mean(loss.values, loss)),
+      ...losses.map((loss) => meanOf(loss.values, loss, examples)),
     ]),
     nll: total(reported.map(({ nll }) => nll.sum())),
     kl: total(reported.flatMap(({ kl }) => kl)),

@@ -50,7 +50,7 @@ export async function trainStep(
     function loss(i: number): tf.Scalar {
       const pass = passOf(student, parts[i]);
       const { outputs, term } = turn && idea?.loss
-        ? passWithIdea(idea, turn, networks.model, pass, logPeers[i]?.[0] ?? null)
+        ? passWithIdea(idea, turn, networks, pass, logPeers[i]?.[0] ?? null)
         : { outputs: forward(networks.model, pass), term: null };
       const { loss: paper, nll, kl, decisions } = passLoss(outputs, logPeers[i], parts[i], config, idea);
       const whole: tf.Scalar = term ? paper.add(term.mul(parts[i].examples.length / B)) : paper;

@@ -16,10 +16,12 @@ import { checksumOfText } from "./checksums.ts";
 import type { Progress } from "./progress.ts";
 import {
   type FloatType,
+  ideaSources,
   momentSources,
   networkSources,
   readBase,
   type Reader,
+  readIdeaTensors,
   readMoments,
   readNetworks,
   type Thresholds,
@@ -61,6 +63,8 @@ interface Description extends Omit<TrainedModel, "tokenizer" | "networks" | "fin
   readonly progress: Progress;
   /** Each optimiser's step count. */
   readonly steps: number[];
+  /** The names of the idea's tensors, in its own order. */
+  readonly ideaTensors?: string[];
   /** They stand for the masks of frozen weights. */
   readonly thresholds?: { present?: Thresholds; best?: Thresholds };
 }
@@ -73,7 +77,7 @@ function textSource(name: string, text: string): TensorSource {
 /** What resuming needs besides the model. */
 export interface Resumable {
   readonly learner: Learner;
-  /** The best epoch's networks. They have no weights unless the run keeps that epoch, and has had one. */
+  /** The networks that the run keeps if it ends now: the best epoch's, or those that its idea has scored. Else they are empty. */
   readonly best: Networks;
 }
 
@@ -88,13 +92,22 @@ export function saveCheckpoint(
   const steps = learner ? networks.owners.map((owner) => learner.optimizers[owner].steps) : [];
   const thresholds = { present: networks.mask.thresholds, best: best?.mask.thresholds };
   const config = toStored(trained.config, dirname(path));
-  const description: Description = { ...rest, config, model: networks.model, progress, steps, thresholds };
+  const ideaTensors = learner && [...learner.ideaTensors.keys()];
+  const description: Description = {
+    ...rest,
+    config,
+    model: networks.model,
+    progress,
+    steps,
+    ideaTensors,
+    thresholds,
+  };
   return writeChecked(path, [
     textSource("description", JSON.stringify(description)),
     textSource("tokenizer", tokenizer.save()),
     ...fingerprints ? [textSource("fingerprints", JSON.stringify(fingerprints))] : [],
     ...networkSources(networks, "", dtype),
-    ...learner ? momentSources(learner) : [],
+    ...learner ? [...momentSources(learner), ...ideaSources(learner)] : [],
     ...best ? networkSources(best, "best/", dtype) : [],
   ], { format: FORMAT, version: String(VERSION) });
 }
@@ -103,7 +116,7 @@ export function saveCheckpoint(
 export interface Checkpoint extends Disposable {
   readonly trained: TrainedModel;
   readonly progress: Progress;
-  /** Gives a learner of these networks the optimisers' saved state, and fills in the best epoch's networks. */
+  /** Gives a learner of these networks the optimisers' saved state and the idea's tensors, and fills in the best epoch's networks. */
   restore(resumable: Resumable): Promise<void>;
 }
 
@@ -140,7 +153,10 @@ async function readCheckpoint(
   path: string,
   callbacks: Callbacks,
 ): Promise<Checkpoint> {
-  const [{ model, progress, steps, thresholds, ...rest }, contents] = await describe(file, path);
+  const [{ model, progress, steps, ideaTensors = [], thresholds, ...rest }, contents] = await describe(
+    file,
+    path,
+  );
   const fingerprints = file.shapes.has("fingerprints")
     ? JSON.parse(await readText(contents, "fingerprints"))
     : null;
@@ -162,6 +178,7 @@ async function readCheckpoint(
         best.copyFrom(networks);
         await readNetworks(reader, best, "best/", thresholds?.best);
       }
+      await readIdeaTensors(reader, learner, ideaTensors);
       steps.forEach((count, i) => learner.optimizers[networks.owners[i]].steps = count);
       if (steps.every((count) => count === 0)) return;
       await readMoments(reader, learner);

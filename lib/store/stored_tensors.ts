@@ -45,6 +45,10 @@ export function momentSources(learner: Learner): TensorSource[] {
   return momentGroups(learner).flatMap(([prefix, moments]) => sourcesOf(prefix, moments, "F32"));
 }
 
+export function ideaSources({ ideaTensors }: Learner): TensorSource[] {
+  return sourcesOf("idea", ideaTensors, "F32");
+}
+
 export interface Reader extends Pick<WeightFile, "read"> {
   readonly path: string;
   has(name: string): boolean;
@@ -97,5 +101,16 @@ export async function readNetworks(
 export async function readMoments(reader: Reader, learner: Learner): Promise<void> {
   for (const [prefix, moments] of momentGroups(learner)) {
     await readLearning(reader, learner.networks.layout, prefix, moments);
+  }
+}
+
+export async function readIdeaTensors(
+  { read }: Reader,
+  learner: Learner,
+  names: readonly string[],
+): Promise<void> {
+  for (const name of names) {
+    const values = await read(`idea/${name}`);
+    tf.tidy(() => void learner.ideaTensors.set(name, upload(values)));
   }
 }

@@ -1,6 +1,7 @@
 /** Any settings against any values. */
 import { ARMS } from "../config/arms.ts";
 import type { Config } from "../config/config.ts";
+import { keptUnder } from "../config/idea_options.ts";
 import { checkAreRead } from "../config/parts.ts";
 import { chosenIn, resolveConfig, resolveInPlan, type Settings } from "../config/settings.ts";
 import { checkNoOptions, checkObject, wrongArgument } from "../support/arguments.ts";
@@ -48,7 +49,7 @@ export function pointsOf(grid: Grid): GridValues[] {
 export function configAt(settings: Settings, point: GridValues): Config {
   const { arm, idea, alpha: _, pruningRate: __, ...others } = point as Settings;
   let config = resolveInPlan({
-    ...settings,
+    ...keptUnder(settings, { ...others, ideaFile: idea }),
     ...others,
     ...idea !== undefined && { idea: null, ideaFile: idea, ideaSource: null },
     ..."initFrom" in point && { initWeights: null },

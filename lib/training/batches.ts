@@ -9,6 +9,7 @@ import { Random } from "../support/random.ts";
 import { tidyAsync } from "../tensor/tensors.ts";
 import { trainsRanker, withJudged } from "./bank.ts";
 import { contextOf } from "./idea_context.ts";
+import { withGuidance } from "./idea_teachers.ts";
 import type { TrainingState } from "./state.ts";
 import { withTeacher } from "./teacher.ts";
 
@@ -52,7 +53,7 @@ export async function batchAt(
   epoch: number,
   step: number,
 ): Promise<LabelledExample[]> {
-  const { networks, config, idea } = state.learner;
+  const { networks, config, idea, microBatchSize } = state.learner;
   let batch = indices.map((i) => state.examples[i]);
   if (config.distractors > 0) batch = withDistractors(state, batch, step);
   if (idea?.batch) {
@@ -64,5 +65,8 @@ export async function batchAt(
     batch = ideaExamples(state, await tidyAsync(() => idea.batch!(context)));
   }
   if (state.teacher) batch = await withTeacher(state.teacher, batch, networks.model.constants);
+  if (state.ideaTeachers.size > 0) {
+    batch = await withGuidance(state.ideaTeachers, networks.model, batch, microBatchSize);
+  }
   return trainsRanker(config, epoch) ? await withJudged(networks, config, batch, step) : batch;
 }

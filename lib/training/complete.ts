@@ -1,10 +1,12 @@
 /** Completes the settings that name a file: a parent run, a part, and an idea. What the file holds enters the run's name. */
 import { withBaseline } from "../config/baselines/choose.ts";
 import { type Config, isOptionKey } from "../config/config.ts";
+import { isIdeaOption } from "../config/idea_options.ts";
 import { checkAreRead, partsIn } from "../config/parts.ts";
 import { withFullPaths } from "../config/places.ts";
 import { PRESETS } from "../config/presets.ts";
 import { resolveConfig, type Settings } from "../config/settings.ts";
+import type { Idea } from "../method/idea.ts";
 import { identify } from "../store/checkpoint.ts";
 import { isPartFile, OWN_KINDS, ownPart } from "../model/own.ts";
 import { loadPartFile, loadPartsOfRun } from "../store/part_files.ts";
@@ -14,7 +16,9 @@ import { hashOfModule } from "../store/user_module.ts";
 import { checkObject } from "../support/arguments.ts";
 import { InputError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
+import { changed } from "./errors.ts";
 import { isFirstHash, loadIdea } from "./idea_file.ts";
+import { handedTo, withOptions } from "./idea_options.ts";
 
 /** The settings that give a model's weights their shapes and their meaning. */
 // deno-fmt-ignore
@@ -22,12 +26,6 @@ const MODEL_SETTINGS = [
   "encoder", "encoderLayers", "quantityEmbedding", "tokens", "embeddingSize", "layers", "decoder", "hiddenSize",
   "operatorSize", "quantityForms", "blocks", "encoderSource", "decoderSource",
 ] as const satisfies readonly (keyof Config)[];
-
-function changed(path: string, flag: string): InputError {
-  return new InputError(
-    `${path} has changed since these settings were made. Restore it, or name it again with ${flag} to start a new run.`,
-  );
-}
 
 async function withParent(settings: Settings): Promise<Settings> {
   if (!settings.initFrom) return settings;
@@ -46,7 +44,7 @@ async function withParent(settings: Settings): Promise<Settings> {
     !(settings.initWeights === null && settings[key] === PRESETS[preset]?.[key]);
   const kept = [
     ...MODEL_SETTINGS,
-    ...Object.keys(parent).filter(isOptionKey).filter((key) => !key.startsWith("idea.")),
+    ...Object.keys(parent).filter(isOptionKey).filter((key) => !isIdeaOption(key)),
   ];
   const clash = kept.find((key) =>
     isAskedFor(key) && !(isPartFile(settings[key]) && isPartFile(parent[key])) &&
@@ -109,7 +107,7 @@ async function withIdea(settings: Settings): Promise<Settings> {
   if (ideaSource && ideaSource !== source && !await isFirstHash(ideaSource, ideaFile)) {
     throw changed(ideaFile, "--idea");
   }
-  return { ...settings, idea: idea.name, ideaSource: ideaSource ?? source };
+  return { ...handedTo(idea, settings), idea: idea.name, ideaSource: ideaSource ?? source };
 }
 
 /** The settings with what their files say, and otherwise as they were. */
@@ -121,9 +119,15 @@ export async function withFiles(settings: Settings): Promise<Settings> {
   );
 }
 
-/** `resolveConfig`, for settings that may name a parent or an idea's file. */
-export async function completeConfig(settings: Settings): Promise<Config> {
-  const config = resolveConfig(await withFiles(settings));
+/** The idea in the settings' file, unless they have none or it is gone. */
+export async function ideaInFile({ ideaFile }: Settings): Promise<Idea<object> | null> {
+  return ideaFile && await exists(ideaFile) ? (await loadIdea(ideaFile)).idea : null;
+}
+
+/** `resolveConfig`, for settings that may name a parent or an idea's file. `idea` is theirs, if it has no file. */
+export async function completeConfig(settings: Settings, idea?: Idea<object>): Promise<Config> {
+  const filled = await withFiles(settings);
+  const config = resolveConfig(await withOptions(filled, idea ?? await ideaInFile(filled)));
   // A plan is made before its parts' files are loaded, so only now can their options be checked.
   const isNew = OWN_KINDS.some((kind) => isPartFile(settings[kind]) && !settings[`${kind}Source`]);
   const names = partsIn(config).map(({ name }) => `${name}.`);

@@ -5,20 +5,24 @@ import { decoderOf } from "../model/model.ts";
 import { search } from "../solving/predict.ts";
 import { InputError } from "../support/errors.ts";
 import { Random } from "../support/random.ts";
+import { optionsFor } from "./idea_options.ts";
 import type { TrainingState } from "./state.ts";
 
 /** `epoch` counts from 0. `step` is the batch's number, within a step. */
 export function contextOf(
-  { trained, progress }: TrainingState,
+  { trained, learner, progress }: TrainingState,
   epoch: number,
   step?: number,
 ): EpochContext<object> {
-  const { config, networks: { model, weights } } = trained;
+  const { config, networks } = trained, { model, weights } = networks;
   return {
     config,
+    options: learner.idea ? optionsFor(learner.idea, config) : {},
     epoch: epoch + 1,
     state: progress.ideaState ?? {},
+    tensors: learner.ideaTensors,
     weights: weights.source,
+    trainable: () => networks.learning("source"),
     constants: model.constants,
     log(name, value): void {
       const figure = value instanceof tf.Tensor && value.size === 1 ? value.dataSync()[0] : value;

@@ -8,6 +8,7 @@ import { types } from "node:util";
 import * as tf from "@tensorflow/tfjs";
 import type { Idea } from "../method/idea.ts";
 import { isLibrary } from "../store/user_module.ts";
+import { schemasOf } from "./idea_options.ts";
 
 type Variables = Record<string, unknown>;
 
@@ -69,8 +70,10 @@ function namesIn(code: string): Set<string> {
   );
 }
 
-async function hashOf(idea: object): Promise<string> {
+async function hashOf(idea: Idea<object>): Promise<string> {
   const hash = createHash("sha256"), session = new Session(), seen = new Map<unknown, number>();
+  // The options' values are in the run's name, so their schemas need not be.
+  for (const schema of Object.values(schemasOf(idea))) seen.set(schema, seen.size);
   const note = (text: unknown): void => void hash.update(`${String(text)}\0`);
 
   const isOwnClass = async (type: object): Promise<boolean> =>

@@ -3,13 +3,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Random } from "../support/random.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
 import { evaluate } from "../solving/evaluation.ts";
-import { tidyAsync } from "../tensor/tensors.ts";
+import { put, tidyAsync } from "../tensor/tensors.ts";
 import { batchAt } from "./batches.ts";
 import { contextOf } from "./idea_context.ts";
 import type { TrainEvent } from "./events.ts";
 import type { Learner } from "../method/learner.ts";
 import { bestEpoch, closeEpoch, closeLog, isOver } from "../store/progress.ts";
-import type { PerNetwork } from "../method/networks.ts";
+import { checkedWeights } from "../method/idea_tensors.ts";
+import { Networks, type PerNetwork } from "../method/networks.ts";
 import { ratesAt } from "./schedule.ts";
 import type { RunRequest, TrainingState } from "./state.ts";
 import { trainStep } from "../method/step.ts";
@@ -22,6 +23,20 @@ async function validate(
   const { source, subnetwork } = (await evaluate(trained, validation, signal)).scores;
   if (source.answerAccuracy === null) return null;
   return { source: source.answerAccuracy, subnetwork: subnetwork?.answerAccuracy ?? null };
+}
+
+/** A copy of the networks with the weights that the idea wants scored, if it chooses them. */
+async function scoredNetworks(state: TrainingState, epoch: number): Promise<Networks | null> {
+  const { networks, config, idea } = state.learner;
+  if (!idea?.scoredWeights) return null;
+  return await tidyAsync(async () => {
+    const given = await idea.scoredWeights!(contextOf(state, epoch));
+    const weights = checkedWeights(given, networks, `The scoredWeights of "${idea.name}"`);
+    const scored = new Networks(networks.model, config.variant);
+    scored.copyFrom(networks);
+    for (const [name, weight] of weights) put(scored.weights.source, name, weight.mul(1));
+    return scored;
+  });
 }
 
 function halvingWarning({ microBatchSize }: Learner): TrainEvent {
@@ -90,14 +105,17 @@ export async function* trainingLoop(request: RunRequest, state: TrainingState): 
         secondsLeft: (batches - number - 1) * sinceStart.seconds / sinceStart.batches,
       };
     }
-    const validation = await validate(request, trained);
+    using scored = await scoredNetworks(state, epoch);
+    const networks = scored ?? trained.networks;
+    const validation = await validate(request, { ...trained, networks });
     if (idea?.afterEpoch) await tidyAsync(() => idea.afterEpoch!({ ...contextOf(state, epoch), validation }));
     countTime();
     closeEpoch(progress, ratesAt(config, (epoch + 1) * perEpoch - 1, perEpoch).decoder, validation);
     closeLog(progress);
-    if (config.selection === "validation" && bestEpoch(progress.history) === epoch + 1) {
-      best.copyFrom(trained.networks);
-    }
+    const isKept = config.selection === "validation"
+      ? bestEpoch(progress.history) === epoch + 1
+      : scored !== null;
+    if (isKept) best.copyFrom(networks);
     yield { kind: "epoch", record: progress.history[epoch] };
   }
 }

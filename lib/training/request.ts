@@ -3,17 +3,21 @@ import type { Config } from "../config/config.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Idea } from "../method/idea.ts";
 import { checkObject } from "../support/arguments.ts";
-import { exists } from "../support/files.ts";
-import { completeConfig } from "./complete.ts";
+import { completeConfig, ideaInFile } from "./complete.ts";
 import type { TrainOptions } from "./events.ts";
 import { checkHooksAreCalled, checkIdea } from "./idea_check.ts";
-import { loadIdea } from "./idea_file.ts";
 import { sourceOfObject } from "./idea_object.ts";
+import { handedTo } from "./idea_options.ts";
 
 async function withObject(settings: Settings, idea: Idea<object>): Promise<Config> {
   checkIdea(idea, "An idea");
   const ideaSource = await sourceOfObject(idea);
-  const config = await completeConfig({ ...settings, idea: idea.name, ideaFile: null, ideaSource });
+  const config = await completeConfig({
+    ...handedTo(idea, settings),
+    idea: idea.name,
+    ideaFile: null,
+    ideaSource,
+  }, idea);
   checkHooksAreCalled(idea, config);
   return config;
 }
@@ -23,8 +27,7 @@ export async function configOf(settings: Settings, idea?: TrainOptions["idea"]):
   checkObject("train", settings, 'settings, such as { preset: "tiny" }');
   if (idea && typeof idea !== "string") return await withObject(settings, idea);
   const config = await completeConfig(idea ? { ...settings, ideaFile: idea, ideaSource: null } : settings);
-  if (config.ideaFile && await exists(config.ideaFile)) {
-    checkHooksAreCalled((await loadIdea(config.ideaFile)).idea, config);
-  }
+  const loaded = await ideaInFile(config);
+  if (loaded) checkHooksAreCalled(loaded, config);
   return config;
 }

@@ -21,6 +21,8 @@ import { fingerprintsOf } from "../data/overlap.ts";
 import type { Idea } from "../method/idea.ts";
 import { trainedOn } from "../solving/overlap.ts";
 import { openModel } from "../store/locate.ts";
+import { optionsFor } from "./idea_options.ts";
+import { checkTeachers, openTeachers, type Teachers } from "./idea_teachers.ts";
 import { grownModel, warnOfRate } from "./warm_start.ts";
 
 /** A run to do. */
@@ -38,6 +40,8 @@ export interface TrainingState extends Prepared, Resumable {
   readonly progress: Progress;
   /** Only if the decoder needs one. */
   readonly teacher?: TrainedModel;
+  /** The stored runs that the idea's options name. */
+  readonly ideaTeachers: Teachers;
 }
 
 export function otherRunError(folder: string): InputError {
@@ -50,7 +54,7 @@ export function otherRunError(folder: string): InputError {
 /** The dataset with the training problems that the idea wants. */
 async function ideaDataset({ dataset, config, idea }: RunRequest): Promise<Dataset> {
   if (!idea?.trainingProblems) return dataset;
-  const train = await idea.trainingProblems(dataset.train, config);
+  const train = await idea.trainingProblems(dataset.train, config, optionsFor(idea, config));
   checkProblems(`The trainingProblems of "${idea.name}"`, train);
   return { ...dataset, train };
 }
@@ -59,17 +63,22 @@ async function begin(request: RunRequest, resources: DisposableStack): Promise<T
   const { name, config, idea } = request;
   const callbacks = callbacksOf(request);
   const dataset = await ideaDataset(request);
-  const ideaWeights = idea?.weights?.(config);
+  const ideaWeights = idea?.weights?.(config, optionsFor(idea, config));
+  const ideaTeachers = await openTeachers(config, callbacks, resources);
   using parent = config.initFrom ? await openModel(config.initFrom, callbacks) : null;
+  // The idea's problems have no say in the vocabulary, so the model is the one that it is compared with.
   const design = parent
-    ? grownModel(parent, config, dataset, ideaWeights)
-    : await designModel(config, dataset, callbacks, ideaWeights);
+    ? grownModel(parent, config, request.dataset, ideaWeights)
+    : await designModel(config, request.dataset, callbacks, ideaWeights);
+  checkTeachers(ideaTeachers, design.model);
   const prepared = prepareExamples(config, dataset, design);
   warnOfRate(config, callbacks);
   const networks = resources.use(new Networks(design.model, config.variant));
   await networks.initialise(config.seed, design.pretrained);
   await writeConfig(request.folder, config);
-  const earlier = parent ? await trainedOn(parent) : [];
+  // What a teacher trained on reaches its student, as a parent's does.
+  const inherited = await Array.fromAsync([...parent ? [parent] : [], ...ideaTeachers.values()], trainedOn);
+  const earlier = inherited.every((own) => own !== null) ? inherited.flat() : null;
   return {
     trained: {
       name,
@@ -90,6 +99,7 @@ async function begin(request: RunRequest, resources: DisposableStack): Promise<T
       seconds: 0,
       ...idea && { ideaState: structuredClone(idea.state ?? {}) },
     },
+    ideaTeachers,
     ...prepared,
   };
 }
@@ -97,6 +107,7 @@ async function begin(request: RunRequest, resources: DisposableStack): Promise<T
 async function resume(request: RunRequest, resources: DisposableStack): Promise<TrainingState> {
   const { name, config, folder, idea } = request;
   const dataset = await ideaDataset(request);
+  const ideaTeachers = await openTeachers(config, callbacksOf(request), resources);
   try {
     using checkpoint = await openCheckpoint(join(folder, CHECKPOINT), callbacksOf(request));
     const { trained, progress } = checkpoint;
@@ -109,8 +120,16 @@ async function resume(request: RunRequest, resources: DisposableStack): Promise<
       model: networks.model,
       tokenizer: trained.tokenizer,
     });
-    const fingerprints = trained.fingerprints ?? (trained.parent ? null : fingerprintsOf(dataset.train));
-    return { trained: { ...trained, config, fingerprints }, learner, best, progress, ...prepared };
+    const hasInherited = trained.parent || ideaTeachers.size > 0;
+    const fingerprints = trained.fingerprints ?? (hasInherited ? null : fingerprintsOf(dataset.train));
+    return {
+      trained: { ...trained, config, fingerprints },
+      learner,
+      best,
+      progress,
+      ideaTeachers,
+      ...prepared,
+    };
   } catch (error) {
     if (!(error instanceof FormatError)) throw error;
     const remedy = "It was left as it is. To start again, move it away or choose another folder.";

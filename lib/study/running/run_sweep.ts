@@ -1,10 +1,12 @@
 /** A grid, from its plan to its stored form and its runs. */
 import type { Config } from "../../config/config.ts";
+import { ideaOptionsIn, unset } from "../../config/idea_options.ts";
 import { checkAreRead } from "../../config/parts.ts";
 import { resolveConfig, type Settings } from "../../config/settings.ts";
 import { checkOptions } from "../../support/arguments.ts";
 import { InputError } from "../../support/errors.ts";
 import { withFiles } from "../../training/complete.ts";
+import { storedUnder, withOwnOptions } from "../../training/idea_options.ts";
 import { configAt, type Grid, type GridValues, pointsOf } from "../grid.ts";
 import { type Plan, withSeeds } from "../plans.ts";
 import { DEFAULT_OUT } from "../results.ts";
@@ -22,7 +24,7 @@ export interface SweepOptions extends PlanOptions {
 async function completeAt(given: Settings, point: GridValues): Promise<Config> {
   const { idea, arm: _, alpha: __, pruningRate: ___, ...others } = point as Settings;
   const settings = await withFiles({
-    ...given,
+    ...await storedUnder(given, { ...others, ideaFile: idea }),
     ...others,
     ...idea !== undefined && { idea: null, ideaFile: idea, ideaSource: null },
     ..."initFrom" in point && { initWeights: undefined },
@@ -53,7 +55,7 @@ export async function layOutSweep(
   grid: Grid,
   options: Pick<SweepOptions, "seeds" | "out"> & NamingOptions = {},
 ): Promise<{ plan: Plan; sweep: Sweep }> {
-  const base = resolveConfig(await withFiles(given));
+  const base = resolveConfig(await withFiles({ ...given, ...unset(ideaOptionsIn(given)) }));
   const values = pointsOf(grid);
   if ("seed" in grid) {
     throw new InputError(
@@ -61,7 +63,8 @@ export async function layOutSweep(
     );
   }
   const seeds = options.seeds ?? [base.seed];
-  const configs = await Array.fromAsync(values, (point) => completeAt(given, point));
+  const fitted = await withOwnOptions(given, values as Settings[]);
+  const configs = await Array.fromAsync(fitted, (point) => completeAt(given, point as GridValues));
   checkAreRead(configs, Object.keys(grid));
   const plan = withSeeds(configs, seeds);
   const named = await nameRuns(plan, options.out ?? DEFAULT_OUT, { ...options, chooses: true });
