@@ -30,6 +30,21 @@ export function runOptionsIn(config: Given): OptionKey[] {
   return ideaOptionsIn(config).filter((key) => config[hashKeyOf(key)] !== undefined);
 }
 
+/** The options as a run's name covers them: in order, and with hashes in place of paths. */
+export function ideaOptionValues(config: Given): [OptionKey, unknown][] {
+  const paths = runOptionsIn(config);
+  return ideaOptionsIn(config).filter((key) => !paths.includes(key)).sort().map((key) => [key, config[key]]);
+}
+
+/** `base` with the other's idea and options in place of its own. */
+export function withIdeaOf(base: Config, other: Pick<Config, "idea" | "ideaSource" | OptionKey>): Config {
+  const entries = [
+    ...Object.entries(base).filter(([key]) => !isIdeaOption(key)),
+    ...Object.entries(other).filter(([key]) => isIdeaOption(key)),
+  ];
+  return { ...Object.fromEntries(entries) as Config, idea: other.idea, ideaSource: other.ideaSource };
+}
+
 /**
  * The type of an idea's option that names a stored run, as a teacher.
  *

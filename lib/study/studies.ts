@@ -1,5 +1,6 @@
 /** Sorts any heap of results into studies, so that no table sets unlike runs side by side. */
 import type { Config } from "../config/config.ts";
+import { ideaOptionValues, isIdeaOption, withIdeaOf } from "../config/idea_options.ts";
 import { decisiveSettings, METHOD_REVISION } from "../config/identity.ts";
 import { isRead } from "../config/parts.ts";
 import { defaultsFor } from "../config/settings.ts";
@@ -7,7 +8,7 @@ import { fileName, shown } from "../support/paths.ts";
 import type { Result } from "./results.ts";
 import { ARM_NAMES, asArm, sweepPoint } from "./variations.ts";
 
-/** What the tables vary, besides the seed. All else is the same throughout a study. */
+/** What the tables vary, besides the seed and an idea's options. All else is the same throughout a study. */
 const VARIED = [
   "variant",
   "alpha",
@@ -27,7 +28,8 @@ export interface Study {
   results: Result[];
 }
 
-const variationOf = (config: Config): string => JSON.stringify(VARIED.map((key) => config[key]));
+const variationOf = (config: Config): string =>
+  JSON.stringify([VARIED.map((key) => config[key]), ideaOptionValues(config)]);
 
 /** The study's results for a variation of its base, one for each seed. */
 export function resultsOf({ results }: Pick<Study, "results">, config: Config): Result[] {
@@ -71,7 +73,7 @@ function hasPlace(base: Config, config: Config, results: Result[]): boolean {
     sweepPoint(base, "alpha", config.alpha),
     sweepPoint(base, "pruningRate", config.pruningRate),
     { ...base, quantityEmbedding: config.quantityEmbedding },
-    { ...base, idea: config.idea, ideaSource: config.ideaSource },
+    withIdeaOf(base, config),
   ].some(is);
 }
 
@@ -83,13 +85,11 @@ function basesOf(results: Result[]): Config[] {
     const [best] = left.flatMap((config) => {
       const { variant, alpha, pruningRate, quantityEmbedding } = defaultsFor(config);
       const usual = {
-        ...config,
+        ...withIdeaOf(config, { idea: null, ideaSource: null }),
         variant,
         alpha,
         pruningRate,
         quantityEmbedding,
-        idea: null,
-        ideaSource: null,
       };
       return [usual, asArm(config, "scr"), config].flatMap((base) => [{ ...base, fold: null }, base]);
     }).map((base) => ({
@@ -138,7 +138,9 @@ export function studiesOf(unsorted: readonly Result[]): Study[] {
   // A file that was moved or renamed is still the same data.
   const names = new Map(all.map(({ record: { data } }) => [data.fingerprint, fileName(data.name)]));
   const alike = Map.groupBy(all, ({ record: { config, data, methodRevision } }) => {
-    const fixed = decisiveSettings(config).filter(([key]) => !["seed", ...VARIED].includes(key));
+    const fixed = decisiveSettings(config).filter(([key]) =>
+      !["seed", ...VARIED].includes(key) && !isIdeaOption(key)
+    );
     return JSON.stringify([names.get(data.fingerprint), methodRevision, fixed]);
   });
 

@@ -1,5 +1,6 @@
 /** Table 4, with the controls that the paper lacks, and the quantity embeddings. */
 import { resultsOf, type Study } from "../../study/studies.ts";
+import { ideasIn } from "../../study/tried_ideas.ts";
 import { ARM_NAMES, asArm, EMBEDDINGS } from "../../study/variations.ts";
 import type { ArmName } from "../../config/arms.ts";
 import { comparison, measuredBlock } from "../block.ts";
@@ -59,20 +60,7 @@ export function contrastsOf(study: Study): Contrast[] {
 }
 
 function ablationBlock(study: Study, isLead: boolean): Block[] {
-  const tried = new Map(
-    study.results.map((
-      { record: { config: { idea, ideaSource } } },
-    ) => [`${idea} ${ideaSource}`, { idea, ideaSource }]),
-  );
-  const ideas = [...tried.values()].filter(({ idea, ideaSource }) =>
-    idea !== null && (idea !== study.base.idea || ideaSource !== study.base.ideaSource)
-  )
-    .map((own, _, all) => {
-      const version = all.some((other) => other !== own && other.idea === own.idea)
-        ? ` (${own.ideaSource?.slice(0, 6) ?? "no file"})`
-        : "";
-      return { name: `With the idea “${own.idea}”${version}`, config: { ...study.base, ...own } };
-    });
+  const ideas = ideasIn(study);
   const isRun = (arm: ArmName): boolean => resultsOf(study, asArm(study.base, arm)).length > 0;
   const goesBeyondTable2 = ideas.length > 0 ||
     ARM_NAMES.some((arm) => arm !== "scr" && arm !== "plain" && isRun(arm));
