@@ -147,6 +147,9 @@ class Network:
         generator = torch.Generator().manual_seed(seed)
         for name, w in self.theta.items():
             w.data.copy_(0.4 * torch.randn(w.shape, generator=generator) + 0.7 * ("LayerNorm.weight" in name))
+            # Multi-E/D stacks a dozen ReLUs, and at this width nearly all their units would be dead.
+            if name.startswith("syntax.") and name.endswith((".first", ".second", ".join.bias")):
+                w.data.add_(0.6 if name.endswith(".bias") else 0.15)
         optimizer = torch.optim.AdamW if config["optimizer"] == "adamw" else torch.optim.Adam
         self.optimizer = optimizer(self.learned.values(), weight_decay=config["weightDecay"])
         self.mask = None
