@@ -2,6 +2,7 @@
 
 - Stop asks a training cell to save and end, and terminates one that awaits nothing. The variables live.
 - A syntax error is shown, with its place.
+- A mistake in a cell's own code is shown without a stack.
 - When a cell fails, the cells that wait behind it are aborted.
 
 Usage: kernel.py DENO CONNECTION_FILE
@@ -162,9 +163,10 @@ class Relay:
             if len(self.ending) == 2:
                 self.end_cell()
         elif channel == "iopub":
-            if kind == "error" and not any(content["traceback"]):  # JupyterLab shows nothing but the traceback.
-                if self.was_terminated:
-                    return
+            if kind == "error" and self.was_terminated and not any(content["traceback"]):
+                return
+            # JupyterLab shows nothing but the traceback. Only its frames in files tell a reader anything.
+            if kind == "error" and not any(re.match(r"\s+at .*file://", line) for line in content["traceback"]):
                 content["traceback"] = [f"{content['ename']}: {content['evalue']}"]
             self.has_told |= kind == "error"
             if parent.get("session") != self.session.session:

@@ -27,6 +27,14 @@ async function drive(steps) {
 const textOf = ({ outputs }) =>
   outputs.map((one) => one.text ?? one.traceback?.join("\n") ?? one.data["text/plain"]).join("\n");
 
+const MISTAKES = [
+  ["unheardOf + 1", /^ReferenceError: unheardOf is not defined$/],
+  ['await Deno.readTextFile("lost.csv")', /^NotFound: .*lost\.csv'$/],
+  ['await kit.loadProblems("lost.csv")', /^InputError: There is no file or dataset "lost\.csv".*$/],
+  ['kit.defaultPreset("tyni")', /^InputError: Unknown preset "tyni".*$/],
+  ['await kit.scoreSystem("my-problems.csv", {})', /^InputError: .* with `dataset`\.$/],
+];
+
 Deno.test("in a real kernel", { ignore }, async (t) => {
   using folder = scratchFolder();
   const results = JSON.stringify(folder.path());
@@ -53,6 +61,7 @@ Deno.test("in a real kernel", { ignore }, async (t) => {
         'kit.planSweep({}, "aplha")',
       ],
     },
+    ...Object.fromEntries(MISTAKES.map(([cell]) => [cell, { cells: [cell] }])),
     own: { cells: ['await kit.show.solution(run, "Mia has 12 pens and buys 30 more. How many has she?");'] },
     unanswered: {
       cells: [
@@ -96,6 +105,13 @@ Deno.test("in a real kernel", { ignore }, async (t) => {
   await t.step("a slip works, or says what the call takes", () => {
     assert.equal(statuses("slips"), "ok ok ok error");
     assert.match(textOf(seen.slips[3]), /^InputError: planSweep takes/);
+  });
+  await t.step("a mistake or a Stop is one line, and leaves no time to wait for", () => {
+    for (const [cell, line] of MISTAKES) assert.match(textOf(seen[cell][0]), line);
+    const { outputs } = seen.stopped[0];
+    assert.equal(outputs.at(-1).traceback.length, 1);
+    const last = new Map(outputs.filter(({ data }) => data).map((one) => [one.transient.display_id, one]));
+    assert.doesNotMatch(textOf({ outputs: [...last.values()] }), /s left/);
   });
   await t.step("a problem of one's own shows its quantities, answers and tree", () => {
     assert.match(textOf(seen.own[0]), /Quantities: 12, 30.*sub-network/s);

@@ -93,7 +93,8 @@ export function defaultsFor(config: Config): Config {
 
 /** The preset to use when none is named: `SCR_PRESET`, else `fallback`. */
 export function defaultPreset(fallback: PresetName = "cpu"): PresetName {
-  return oneOf("SCR_PRESET", Deno.env.get("SCR_PRESET") || fallback, PRESET_NAMES);
+  const own = oneOf("preset", fallback, PRESET_NAMES);
+  return oneOf("SCR_PRESET", Deno.env.get("SCR_PRESET") || own, PRESET_NAMES);
 }
 
 /** The recurrent encoder under the block `graph` has a name of its own. One model must have one spelling. */

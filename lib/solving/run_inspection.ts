@@ -1,9 +1,10 @@
 /** A finished run's weights and distributions as plain numbers, for the notebooks. */
 import * as tf from "@tensorflow/tfjs";
 import type { Problem, Statement } from "../data/problem.ts";
+import { evaluateExpression } from "../expression/evaluate.ts";
 import { batchOf } from "../model/batch.ts";
 import { taughtSymbols } from "../model/example.ts";
-import { logProbabilities } from "../model/model.ts";
+import { decoderOf, logProbabilities } from "../model/model.ts";
 import { NO_NOISE } from "../model/pass.ts";
 import { InputError } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
@@ -78,26 +79,38 @@ export function readLosses(run: RunPath, problem: Problem): Promise<NodeLoss[]> 
   });
 }
 
-/** The decisions by which the source network writes its answer, each with the probability that it gave them. */
+export interface Step {
+  symbol: string;
+  probability: number;
+  /** Only a deductive step has a result. It is null where it has no value. */
+  value?: number | null;
+}
+
+/** The decisions by which a run writes its answer, which is its sub-network's if it has one. */
 export function readSteps(
   run: RunPath,
   text: string | Statement,
-): Promise<{ symbol: string; probability: number }[]> {
+): Promise<Step[]> {
   return withModel(run, async (trained) => {
-    const { networks } = trained;
+    const { networks } = trained, { model } = networks, network = networks.names.at(-1)!;
     const statement = checkProblem(trained, text);
-    const [[{ symbols }]] = (await predict(trained, [statement], { sourceOnly: true })).source;
+    const [[{ symbols }]] = (await predict(trained, [statement]))[network]!;
     const target = symbols.map((symbol) => [symbol]);
     const pass = {
-      w: networks.view("source"),
+      w: networks.view(network),
       batch: batchOf([{ ...exampleFor(trained, statement)!, target }]),
       noise: NO_NOISE,
     };
-    const losses = tf.tidy(() => negativeLogLikelihood(logProbabilities(networks.model, pass), target));
+    const losses = tf.tidy(() => negativeLogLikelihood(logProbabilities(model, pass), target));
     const nll = await losses.array().finally(() => losses.dispose());
-    return labelsOf(networks.model, statement, symbols).map((symbol, i) => ({
+    const valueAt = (step: number): number | null =>
+      evaluateExpression(
+        decoderOf(model).symbols.expression(symbols.slice(0, step + 1), statement, model.constants),
+      );
+    return labelsOf(model, statement, symbols).map((symbol, i) => ({
       symbol,
       probability: Math.exp(-nll[i]),
+      ...model.decoder === "deductive" && { value: valueAt(i) },
     }));
   });
 }

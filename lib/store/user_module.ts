@@ -65,6 +65,7 @@ export async function hashOfModule(path: string): Promise<string> {
 
 /** Runs the module, and gives its default export and its hash. `kind` is what an error calls it. */
 export async function loadModule(kind: string, path: string): Promise<{ exported: unknown; source: string }> {
+  if (!await statOrNull(path)) throw new InputError(`Could not load the ${kind}: there is no file ${path}.`);
   try {
     const sources = await sourcesOf(path), [file] = sources.keys(), source = hashOf(sources);
     if (sources.size > 1) passVersionsOn();

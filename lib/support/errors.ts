@@ -1,6 +1,14 @@
+import { forReader, isInCell } from "./cell_words.ts";
+
 /** A failure that the kit foresaw. Its message names the cause and the remedy, so it needs no stack trace. */
 export class KitError extends Error {
   override name = "KitError";
+
+  constructor(message = "", options?: ErrorOptions) {
+    super(forReader(message), options);
+    // A notebook shows the stack of whatever a cell throws.
+    if (isInCell()) Object.defineProperty(this, "stack", { get: () => `${this.name}: ${this.message}` });
+  }
 }
 
 /** A setting, file or text from the user cannot be used as it is. */

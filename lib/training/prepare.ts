@@ -1,4 +1,5 @@
 /** From training problems to a model's description, its tokenizer and its examples. */
+import { quoted } from "../data/files/columns.ts";
 import type { Callbacks, Dataset } from "../data/problem.ts";
 import { chooseConstants } from "../data/target.ts";
 import { sizeOf } from "../expression/compare.ts";
@@ -82,6 +83,16 @@ export function prepareExamples(
   }
   const rejected = train.filter(({ rejection }) => rejection !== null).length;
   const inexpressible = train.length - rejected - examples.length;
+  if (
+    rejected === 0 && train.length > 0 &&
+    train.every(({ expression, unsupported }) => expression === null && !unsupported)
+  ) {
+    const others = Object.keys(train[0].tags ?? {});
+    throw new InputError(
+      `${name} has no column of equations, so it has no problem to train on. Add one, or name it with --equation-column.` +
+        (others.length > 0 ? ` Its unused columns are ${quoted(others)}.` : ""),
+    );
+  }
   if (examples.length === 0) {
     throw new InputError(
       `${name} has no problem to train on. Of its ${train.length} training problems, ${rejected} are rejected, ` +

@@ -1,5 +1,6 @@
 /** What the reader of a file should know about how it was read. */
 import type { Problem } from "../problem.ts";
+import { forReader } from "../../support/cell_words.ts";
 
 const WARNINGS_SHOWN = 10;
 /** A file has probably been misread if under this share of its problems have a quantity, or an answer. */
@@ -24,7 +25,10 @@ function misreading(problems: readonly Problem[], file: string): string[] {
     `${file} may have been misread: almost no record has ${lacking}. The first was read as ${
       JSON.stringify(first)
     }.` +
-    (unused && ` Its other columns are ${unused}. To use one, name it with --${flag}-column.`),
+    (unused &&
+      ` Its other columns are ${unused}. To use one, name it with --${flag}-column${
+        flag === "answer" ? " or --equation-column" : ""
+      }.`),
   ];
 }
 
@@ -54,5 +58,5 @@ export function warningsAbout(
       }: ${reason} Such records (${found.length} in all) are scored, but not trained on.`
     ),
     ...misreading(problems, file),
-  ];
+  ].map(forReader);
 }

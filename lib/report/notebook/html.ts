@@ -12,8 +12,10 @@ export interface Rich {
 
 export const QUIET = "opacity:0.75";
 
-/** In a narrow window the rows' names give way, so that no figure is cut. */
+/** In a narrow window the type shrinks, and names and expressions give way, so that no figure is cut. */
+const SHRINKS = "font-size:min(13px,2.8vw)";
 const WRAPS = ";overflow-wrap:anywhere;min-width:3.5em";
+const HAS_LONG_WORD = /(?!-?[\d.,e+-]+(?:\s|$))(?<!\S)\S{9}/;
 
 export const blue = (strength: number): string => `background-color:rgba(0,140,220,${strength.toFixed(2)})`;
 export const amber = (strength: number): string => `background-color:rgba(230,159,0,${strength.toFixed(2)})`;
@@ -53,13 +55,15 @@ export function grid(
   isNumeric: (column: number) => boolean = () => false,
 ): Rich {
   const line = (tag: string, cells: readonly (string | Rich)[]): Rich => {
+    const wraps = (i: number): boolean =>
+      i === 0 || tag === "td" && HAS_LONG_WORD.test(joined([cells[i]]).text);
     const style = (i: number): string =>
-      `text-align:${isNumeric(i) ? "right" : "left"};padding:4px${i === 0 ? WRAPS : ""}`;
+      `text-align:${isNumeric(i) ? "right" : "left"};padding:0.3em${wraps(i) ? WRAPS : ""}`;
     const { html, text } = joined(cells.map((cell, i) => styled(tag, style(i), cell)), " | ");
     return { html: `<tr>${html}</tr>`, text };
   };
   const head = line("th", header), body = joined(rows.map((row) => line("td", row)), "\n");
-  const table = styled("table", "font-size:13px;margin:6px 0 10px 0;table-layout:auto", {
+  const table = styled("table", `${SHRINKS};margin:6px 0 10px 0;table-layout:auto`, {
     html: `<thead>${head.html}</thead><tbody>${body.html}</tbody>`,
     text: `${head.text}\n${body.text}`,
   });

@@ -13,6 +13,8 @@ import { layOutSweep } from "../../study/running/run_sweep.ts";
 import { sweepAmong, sweepCsv } from "../../study/sweep_csv.ts";
 import { csvOf, type Sweep, writeSweep } from "../../study/sweeps.ts";
 import { checkOptions } from "../../support/arguments.ts";
+import { forReader } from "../../support/cell_words.ts";
+import { counted } from "../../support/plural.ts";
 import { writeOwnFiles } from "../../support/own_files.ts";
 import { configOf } from "../../training/request.ts";
 import { trainIn } from "../../training/train.ts";
@@ -76,7 +78,12 @@ export async function training(
   }
 
   await draw();
-  const run = await trainIn({ runs: join(results, "runs") }, config, { idea, onEvent });
+  const run = await trainIn({ runs: join(results, "runs") }, config, { idea, onEvent }).catch(
+    async (error) => {
+      await Promise.all([status.clear(), points.length === 0 && figure.clear()]);
+      throw error;
+    },
+  );
   const plot = curvesPlot(`Training: preset ${config.preset} on ${basename(config.dataset)}`, run);
   await status.show(runBundle(run));
   await figure.show(plotBundle(plot, await pictureOf(plot)));
@@ -86,6 +93,17 @@ export async function training(
 type Running = ResultsFolder & Pick<PlanOptions, "jobs" | "ideas">;
 
 const RUNNING_OPTIONS = { results: "text", jobs: "a number", ideas: "a list" } as const;
+
+/** Runs that failed for one reason share a line. */
+function checkFailures(runs: readonly PlannedRun[]): void {
+  const failed = runs.filter(({ error }) => error !== null);
+  const reasons = Map.groupBy(failed, ({ error }) => error!.message);
+  if (reasons.size === 0) return;
+  if (reasons.size === 1 && failed.length === runs.length) throw new KitError([...reasons.keys()][0]);
+  const lines = [...reasons].map(([reason, own]) => `${own.map(({ label }) => label).join("; ")}: ${reason}`);
+  const saved = failed.length < runs.length ? " The others are saved." : "";
+  throw new KitError(`${failed.length} of ${runs.length} runs failed.${saved} ${lines.join("\n")}`);
+}
 
 async function runInView(
   plan: Plan,
@@ -97,7 +115,10 @@ async function runInView(
   function say(message: string, part = 0): void {
     const done = all.filter(isFinished).length;
     output.show(
-      progressBundle((done + part) / (all.length || 1), `${done} of ${all.length} runs. ${message}`),
+      progressBundle(
+        (done + part) / (all.length || 1),
+        `${done} of ${counted(all.length, "run")}. ${message}`,
+      ),
     );
   }
   const runs = await runPlan(plan, {
@@ -116,19 +137,19 @@ async function runInView(
       if (step.kind === "status") say(`Now ${label}. ${step.message}`);
       if (step.kind === "warning") warnings.add(`${label}: ${step.message}`);
     },
-  });
+  }).finally(() => output.clear());
 
-  const failures = runs.filter(({ error }) => error !== null).map(({ label, error }) => `${label}: ${error}`);
-  if (failures.length > 0) {
-    throw new KitError(`Some runs failed. The others are saved.\n${failures.join("\n")}`);
-  }
-  const summary = `${runs.length} runs: ${
-    runs.length - finishedBefore
-  } trained now, ${finishedBefore} reused.`;
+  checkFailures(runs);
+  const trained = runs.length - finishedBefore;
+  const summary = `${counted(runs.length, "run")}: ${trained} trained now, ${finishedBefore} reused.`;
   const finished = await readResults(runs);
   const own = sweep ?? sweepAmong(finished);
   const [csv] = await writeOwnFiles(results, { [csvOf(own)]: sweepCsv(finished, own) });
-  const parts = [`${summary} Their scores are in `, link(relative(".", csv)), [".", ...warnings].join(" ")];
+  const parts = [
+    `${summary} The scores are in `,
+    link(relative(".", csv)),
+    forReader([".", ...warnings].join(" ")),
+  ];
   await output.show(progressBundle(1, joined(parts)));
   return finished;
 }

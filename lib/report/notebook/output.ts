@@ -35,4 +35,9 @@ export class Output {
     await this.#sent;
     await sleep(HEAD_START_MILLISECONDS);
   }
+
+  /** Takes away what was shown, such as a progress bar whose work has ended in an error. */
+  async clear(): Promise<void> {
+    if (this.#sent) await this.show({ "text/html": "<div></div>", "text/plain": "" });
+  }
 }

@@ -16,10 +16,11 @@ import { InputError } from "../../support/errors.ts";
 import { didYouMean } from "../../support/suggest.ts";
 import { readLosses, readMatrix, readSteps } from "../../solving/run_inspection.ts";
 import type { EncoderInspection } from "../../solving/encoder_inspection.ts";
+import { solveByVote, type VotedSolution } from "../../solving/ensemble.ts";
 import type { Attention } from "../../solving/inspection.ts";
 import { loadSolver, type Solution, type SolveOptions, type Solver } from "../../solving/solver.ts";
 import type { Run } from "../../store/record.ts";
-import type { RunPath } from "../../store/run_path.ts";
+import { pathOf, type RunPath } from "../../store/run_path.ts";
 import type { Comparison } from "../../study/comparison/compare.ts";
 import {
   checkList,
@@ -37,7 +38,16 @@ import { gridInView } from "./live.ts";
 import { type Bundle, Output } from "./output.ts";
 import { plotBundle, TEMPLATE } from "./plot.ts";
 import { comparisonBundle, type Frame, rowsBundle, tableBundle } from "./tables.ts";
-import { attentionBundle, casesBundle, problemsBundle, solutionBundle, tokensBundle } from "./text.ts";
+import {
+  answersBundle,
+  attentionBundle,
+  casesBundle,
+  problemsBundle,
+  rounded,
+  solutionBundle,
+  tokensBundle,
+  voteBundle,
+} from "./text.ts";
 import { treePlot } from "./tree.ts";
 
 export { plan, training } from "./live.ts";
@@ -91,10 +101,16 @@ export async function sweep(...given: Parameters<typeof gridInView>): Promise<Re
   return results;
 }
 
-/** What `compareRuns` found. */
-export async function comparison(found: Comparison): Promise<void> {
+/** What `compareRuns` found. `names` are those of its two sides. */
+export async function comparison(
+  found: Comparison,
+  options: { names?: readonly string[] } = {},
+): Promise<void> {
   checkObject("show.comparison", found, "what compareRuns gives", "difference", "slices");
-  await display(comparisonBundle(found));
+  checkOptions("show.comparison", options, { names: "a list" });
+  const names = options.names ?? ["First", "Second"];
+  if (names.length !== 2) throw wrongArgument("The option names of show.comparison", "two names", names);
+  await display(comparisonBundle(found, names.map(String)));
 }
 
 /** Texts with their quantities marked. */
@@ -107,16 +123,46 @@ export async function problems(all: Text | readonly Text[]): Promise<void> {
 /** A problem of your own: its quantities, each network's answer, and the tree. `model` is a run or a solver. */
 export async function solution(
   model: RunPath | Solver,
-  text: string,
+  problem: string | Statement,
   options: SolveOptions = {},
 ): Promise<Solution> {
-  if (typeof text !== "string") throw wrongArgument("show.solution", "a run and then a problem's text", text);
+  if (typeof problem !== "string" && !hasKeys(problem, "text", "quantities")) {
+    throw wrongArgument("show.solution", "a run and then a problem's text", problem);
+  }
   using opened = hasKeys(model, "solveAll") ? null : await loadSolver(model as RunPath);
   const solver = opened ?? model as Solver;
-  const found = await solver.solve(text, options);
-  await display(solutionBundle(readStatement(text, solver.reading), found));
+  const found = await solver.solve(problem, options);
+  const statement = typeof problem === "string" ? readStatement(problem, solver.reading) : problem;
+  await display(solutionBundle(statement, found));
   await tree((found.subnetwork ?? found.source).expression);
   return found;
+}
+
+/** The answers of several runs to one problem, side by side under names of your choice. It gives their vote. */
+export async function answers(
+  runs: Readonly<Record<string, RunPath>>,
+  problem: string | Statement,
+  ...extra: never[]
+): Promise<VotedSolution> {
+  checkNoOptions("show.answers", extra);
+  if (!hasKeys(runs) || hasKeys(runs, "folder")) {
+    throw wrongArgument("show.answers", "runs by name, such as { tree, sequence }, and then a problem", runs);
+  }
+  const named = Object.entries(runs).map(([name, run]) => [name, pathOf(run)]);
+  const voted = await solveByVote(named.map(([, path]) => path), problem);
+  const members = voted.members.map((member) => {
+    const [[name]] = named.splice(named.findIndex(([, path]) => path === member.path), 1);
+    return { ...member, path: name };
+  });
+  await display(answersBundle({ ...voted, members }));
+  return voted;
+}
+
+/** The majority answer that `show.answers` or `solveByVote` gave, and how far it can be trusted. */
+export async function vote(voted: VotedSolution, ...extra: never[]): Promise<void> {
+  checkNoOptions("show.vote", extra);
+  checkObject("show.vote", voted, "what show.answers or solveByVote gives", "votes", "confidence");
+  await display(voteBundle(voted));
 }
 
 /** Test problems, each with the answers that the results' networks gave. */
@@ -191,9 +237,10 @@ export async function mask(run: RunPath, matrix: string): Promise<void> {
 export async function steps(run: RunPath, problem: string | Statement): Promise<void> {
   const found = await readSteps(run, problem);
   await table(
-    found.map(({ symbol, probability }, i) => ({
+    found.map(({ symbol, value, probability }, i) => ({
       Step: i + 1,
       Writes: symbol,
+      ...value !== undefined && { Value: rounded(value) },
       Probability: probability.toFixed(3),
     })),
   );

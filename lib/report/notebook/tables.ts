@@ -1,6 +1,10 @@
 /** Rows, frames and the report's tables, as HTML. */
 import type { Run } from "../../store/record.ts";
 import type { Comparison, PairedScores } from "../../study/comparison/compare.ts";
+import { describeSource } from "../../study/comparison/predictions/reading.ts";
+import { forReader } from "../../support/cell_words.ts";
+import { fileName } from "../../support/paths.ts";
+import { counted } from "../../support/plural.ts";
 import { comparisonGrids, type Grid, NOTHING } from "../render/common.ts";
 import type { Block, Cell, Table } from "../types.ts";
 import { bracketed, count, NETWORK_TITLES, points } from "../words.ts";
@@ -14,6 +18,7 @@ export interface Frame {
 }
 
 const MOST_ROWS = 60;
+const MOST_UNREAD = 10;
 
 function textOf(value: unknown): string {
   if (value === null || value === undefined || Number.isNaN(value)) return "–";
@@ -71,30 +76,46 @@ export function tableBundle({ title, caption, blocks }: Table): Bundle {
 }
 
 /** Two systems on all the problems and on each slice, and their kinds of error. */
-export function comparisonBundle(found: Comparison): Bundle {
+export function comparisonBundle(found: Comparison, names: readonly string[]): Bundle {
   const row = (text: string, { problems, first, second, difference, interval }: PairedScores): Cell[] => [
-    { text, detail: `${count(problems)} problems` },
+    { text, detail: counted(problems, "problem") },
     { text: points(first) },
     { text: points(second) },
     { text: points(difference), detail: bracketed(...interval) },
   ];
-  const { slices, errors, overlap: { rest }, onlyFirst, onlySecond, p } = found;
+  const { sides, seeds, test, slices, errors, overlap: { rest }, onlyFirst, onlySecond, p } = found;
   const rows = [
     row("All", found),
     ...rest ? [row("Not trained on", rest)] : [],
     ...slices.filter(({ tag }) => tag !== "error").map((slice) => row(`${slice.tag} ${slice.value}`, slice)),
   ];
+  const sources = sides.map((side, i) =>
+    smallPrint(`${names[i]}: ${side.path.split(", ").map(fileName).join(", ")}, ${describeSource(side)}`)
+  );
+  const unread = sides.flatMap(({ unread = [] }, i) =>
+    unread.map((one) => [names[i], one.id, one.prediction])
+  );
   return htmlBundle(
+    ...sources,
     smallPrint(
-      `Answer accuracy in percent, with the 95% interval of the difference. Only the first solves ${onlyFirst.length} ` +
-        `problems, and only the second ${onlySecond.length} (McNemar's p = ${p.toPrecision(2)}).`,
+      `Answer accuracy in percent on ${counted(seeds, "seed")}, with the 95% interval of the difference ` +
+        `(${test}, p = ${p.toPrecision(2)}). Only “${names[0]}” solves ${
+          counted(onlyFirst.length, "problem")
+        }, ` +
+        `and only “${names[1]}” ${count(onlySecond.length)}.`,
     ),
-    gridOf({ columns: ["Problems", "First", "Second", "Difference"].map((text) => ({ text })), rows }),
+    gridOf({ columns: ["Problems", ...names, "Difference"].map((text) => ({ text })), rows }),
     grid(
-      ["Errors", "First", "Second"],
+      ["Errors", ...names],
       errors.map(({ kind, first, second }) => [kind, count(first), count(second)]),
       (i) => i > 0,
     ),
+    ...unread.length === 0 ? [] : [
+      smallPrint(
+        `Unread predictions count as wrong.${unread.length > MOST_UNREAD ? " These are the first." : ""}`,
+      ),
+      grid(["Side", "Problem", "Unread prediction"], unread.slice(0, MOST_UNREAD)),
+    ],
   );
 }
 
@@ -110,7 +131,7 @@ export function runBundle({ record }: Run): Bundle {
     ["Answers", "Equations"].map((text) => ({ text, detail: NETWORK_TITLES[network] }))
   );
   const rows = Object.entries(record.scores).map(([text, scores]) => [
-    { text, detail: `${count(scores.problems)} problems` },
+    { text, detail: counted(scores.problems, "problem") },
     ...networks.flatMap((network) => scores[network] ?? []).flatMap((accuracy) => [
       score(accuracy.answerAccuracy, accuracy.answerInterval),
       score(accuracy.equationAccuracy, accuracy.equationInterval),
@@ -118,10 +139,12 @@ export function runBundle({ record }: Run): Bundle {
   ]);
   return htmlBundle(
     smallPrint(
-      `Run ${record.name}: ${count(record.parameters)} weights, trained on ${count(record.data.trained)} ` +
-        `problems. Accuracy in percent, with 95% intervals.`,
+      `Run ${record.name}: ${count(record.parameters)} weights, trained on ${
+        counted(record.data.trained, "problem")
+      }. ` +
+        `Accuracy in percent, with 95% intervals.`,
     ),
     gridOf({ columns: [{ text: "Split" }, ...columns], rows }),
-    ...record.warnings.map((warning) => styled("div", `${amber(0.2)};padding:4px 8px`, warning)),
+    ...record.warnings.map((warning) => styled("div", `${amber(0.2)};padding:4px 8px`, forReader(warning))),
   );
 }

@@ -4,17 +4,20 @@ import { printExpression } from "../../expression/print.ts";
 import type { NetworkName } from "../../method/networks.ts";
 import type { Result } from "../../study/results.ts";
 import { describeVariation } from "../../study/variations.ts";
+import { CONFIDENCE_WORDS } from "../../solving/confidence.ts";
+import type { VotedSolution } from "../../solving/ensemble.ts";
 import type { EncoderInspection } from "../../solving/encoder_inspection.ts";
 import type { Attention } from "../../solving/inspection.ts";
 import type { Solution } from "../../solving/solver.ts";
 import type { Prediction } from "../../store/record.ts";
+import { counted } from "../../support/plural.ts";
 import { NETWORK_TITLES } from "../words.ts";
 import { amber, blue, grid, htmlBundle, joined, QUIET, type Rich, smallPrint, styled } from "./html.ts";
 import type { Bundle } from "./output.ts";
 
 const code = (text: string): Rich => styled("span", "font-family:monospace;overflow-wrap:anywhere", text);
 
-const rounded = (value: number | null): string =>
+export const rounded = (value: number | null): string =>
   value === null ? "–" : String(Number(value.toPrecision(10)));
 
 function marked({ text, quantities }: Statement): Rich {
@@ -66,14 +69,21 @@ export function tokensBundle({ tokens }: EncoderInspection): Bundle {
 }
 
 function verdictOf({ expression, answer, correct, sameEquation }: Prediction): (string | Rich)[] {
-  if (correct === null) return [code(expression || "–"), rounded(answer), ""];
   const verdict = !correct ? "✗ wrong" : sameEquation ? "✓ right" : "✓ right, by another tree";
-  const style = `${correct ? blue(0.2) : amber(0.3)};padding:1px 6px`;
-  return [code(expression || "–"), rounded(answer), styled("span", style, verdict)];
+  const mark = styled("div", `${correct ? blue(0.2) : amber(0.3)};padding:1px 4px`, verdict);
+  return [code(expression || "–"), joined([rounded(answer), ...correct === null ? [] : [mark]], " ")];
+}
+
+function caveats({ confidence, warnings }: Pick<Solution, "confidence" | "warnings">): Rich[] {
+  return [
+    smallPrint(`Confidence is ${CONFIDENCE_WORDS[confidence]}.`),
+    ...warnings.map((warning) => styled("div", `${amber(0.2)};padding:4px 8px`, warning)),
+  ];
 }
 
 /** A problem as it was read, and each network's answers. */
-export function solutionBundle(statement: Statement, { source, subnetwork, warnings }: Solution): Bundle {
+export function solutionBundle(statement: Statement, solution: Solution): Bundle {
+  const { source, subnetwork } = solution;
   const answers = Object.entries({ source, subnetwork }).flatMap(([network, best]) =>
     (best ? [best, ...best.alternatives] : []).map(({ expression, answer, probability }, rank) => [
       rank === 0 ? NETWORK_TITLES[network as NetworkName] : "",
@@ -86,8 +96,27 @@ export function solutionBundle(statement: Statement, { source, subnetwork, warni
     styled("div", "font-size:14px", marked(statement)),
     smallPrint(`Quantities: ${statement.quantities.map(({ value }) => rounded(value)).join(", ")}`),
     grid(["", "Expression", "Answer", "Probability"], answers, (column) => column > 1),
-    ...warnings.map((warning) => styled("div", `${amber(0.2)};padding:4px 8px`, warning)),
+    ...caveats(solution),
   );
+}
+
+/** Each member's expression and answer, in a column under its name. */
+export function answersBundle({ members }: VotedSolution): Bundle {
+  return htmlBundle(grid(["", ...members.map(({ path }) => path)], [
+    ["Writes", ...members.map(({ expression }) => code(expression))],
+    ["Answer", ...members.map(({ answer }) => rounded(answer))],
+    ["p", ...members.map(({ probability }) => probability.toFixed(3))],
+  ]));
+}
+
+export function voteBundle(voted: VotedSolution): Bundle {
+  const { expression, answer, votes, members } = voted;
+  const result = [
+    "The vote: ",
+    code(`${expression} = ${rounded(answer)}`),
+    `, with ${votes} of ${counted(members.length, "vote")}.`,
+  ];
+  return htmlBundle(styled("div", "font-size:14px", joined(result)), ...caveats(voted));
 }
 
 /** A row for each network. Where nothing is pruned, shared weights make only one. */
@@ -106,8 +135,8 @@ export function casesBundle(problems: readonly Problem[], results: readonly Resu
   if (problems.length === 0) return htmlBundle(smallPrint("There is no such problem."));
   return htmlBundle(...problems.map((problem) => {
     const answers = results.flatMap((result) => answersTo(problem, result));
-    const rows = [["gold", goldOf(problem), rounded(problem.answer), ""], ...answers];
-    const table = grid(["", "Expression", "Answer", ""], rows, (column) => column === 2);
+    const rows = [["gold", goldOf(problem), rounded(problem.answer)], ...answers];
+    const table = grid(["", "Expression", "Answer"], rows, (column) => column === 2);
     const style = "border-left:3px solid #0072b2;padding-left:12px;margin:14px 0";
     return styled("div", style, joined([styled("div", "font-size:14px", marked(problem)), table], "\n"));
   }));

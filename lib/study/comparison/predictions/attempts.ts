@@ -7,6 +7,7 @@ import { printExpression } from "../../../expression/print.ts";
 import type { NetworkName } from "../../../method/networks.ts";
 import { majorityOf } from "../../../solving/majority.ts";
 import type { Prediction } from "../../../store/record.ts";
+import { forReader } from "../../../support/cell_words.ts";
 import { InputError } from "../../../support/errors.ts";
 import { counted } from "../../../support/plural.ts";
 import { type Answer, answerOf } from "./answer.ts";
@@ -201,11 +202,11 @@ function warnOf(
   }
   if (unread.length === 0) return;
   const shown = unread.slice(0, 5).map(({ id, prediction }) => `\n  ${id}: ${JSON.stringify(prediction)}`);
-  onWarning?.(
+  onWarning?.(forReader(
     `${
       counted(unread.length, "prediction")
     } in ${file} could not be read, which counts as wrong. --json lists them all.${shown.join("")}`,
-  );
+  ));
 }
 
 /** An attempt for every one of `problems`. One that the file lacks, or that cannot be read, is wrong. */
