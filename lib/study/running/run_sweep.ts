@@ -3,7 +3,7 @@ import type { Config } from "../../config/config.ts";
 import { ideaOptionsIn, unset } from "../../config/idea_options.ts";
 import { checkAreRead } from "../../config/parts.ts";
 import { resolveConfig, type Settings } from "../../config/settings.ts";
-import { checkOptions } from "../../support/arguments.ts";
+import { checkObject, checkOptions } from "../../support/arguments.ts";
 import { InputError } from "../../support/errors.ts";
 import { withFiles } from "../../training/complete.ts";
 import { storedUnder, withOwnOptions } from "../../training/idea_options.ts";
@@ -55,6 +55,7 @@ export async function layOutSweep(
   grid: Grid,
   options: Pick<SweepOptions, "seeds" | "out"> & NamingOptions = {},
 ): Promise<{ plan: Plan; sweep: Sweep }> {
+  checkObject("A sweep", given, "settings and then a grid");
   const base = resolveConfig(await withFiles({ ...given, ...unset(ideaOptionsIn(given)) }));
   const values = pointsOf(grid);
   if ("seed" in grid) {
