@@ -45,12 +45,12 @@ async function assertFinishesAlike(caller) {
 }
 
 /** Sends `signal` as soon as an epoch ends. */
-async function stop(caller, signal, options) {
-  const child = caller.spawn(TRAIN, options);
+async function stop(caller, signal, { flags = [], ...options } = {}) {
+  const child = caller.spawn([...TRAIN, ...flags], options);
   let [said, isSent] = ["", false];
   for await (const text of child.stderr.pipeThrough(new TextDecoderStream())) {
     said += text;
-    if (isSent || !/validation/.test(said)) continue;
+    if (isSent || !/validation|epochs done/.test(said)) continue;
     child.kill(signal);
     isSent = true;
   }
@@ -96,6 +96,14 @@ Deno.test("kill -9 at random moments loses nothing", posixOnly, async () => {
     await reader.cancel();
   }
   await assertFinishesAlike(caller);
+});
+
+Deno.test("Ctrl-C saves a teacher that is still in training", posixOnly, async () => {
+  using caller = new Caller();
+  const { code, said } = await stop(caller, "SIGINT", { flags: ["--baseline", "tsn-md"] });
+  assert.equal(code, 130, said);
+  assert.match(said, /saved in my run/);
+  assert.ok(existsSync(caller.path("my run/teacher/checkpoint.safetensors")));
 });
 
 Deno.test("when nothing more can be written, the last checkpoint stays whole", posixOnly, async () => {

@@ -14,7 +14,7 @@ export async function trainInView(settings: Settings, out?: string): Promise<Run
   const run = await interruptible((signal, arm) => {
     const onEvent = (event: TrainEvent): void => {
       hasStarted ||= event.kind === "start";
-      if (hasStarted) arm();
+      if (hasStarted || event.kind === "status" && event.isTraining) arm();
       display.show(event);
     };
     signal.addEventListener("abort", () => display.clearBar());

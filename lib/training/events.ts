@@ -4,8 +4,8 @@ import type { DataSummary, EpochRecord } from "../store/record.ts";
 
 /** What `train` reports as it goes. */
 export type TrainEvent =
-  /** Set-up, downloads and other waits. */
-  | { kind: "status"; message: string }
+  /** Set-up, downloads and other waits. With `isTraining` the wait is for a teacher, whose progress a stop saves. */
+  | { kind: "status"; message: string; isTraining?: true }
   | { kind: "warning"; message: string }
   /** `done` of the run's `batches` were finished before, if it resumes. */
   | { kind: "start"; folder: string; data: DataSummary; parameters: number; done: number; batches: number }

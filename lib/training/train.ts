@@ -37,7 +37,7 @@ async function trainTeacher(
   function report(event: TrainEvent): void {
     if (event.kind !== "start" && event.kind !== "epoch") return;
     const done = event.kind === "epoch" ? `: ${event.record.epoch} of ${config.epochs} epochs done` : "";
-    onEvent?.({ kind: "status", message: `Training the teacher first${done}` });
+    onEvent?.({ kind: "status", message: `Training the teacher first${done}`, isTraining: true });
   }
   const out = teacherFolder(folder);
   const { record, history } = await trainIn({ out }, teacherConfig(config), {
