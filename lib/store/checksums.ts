@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { FormatError } from "../support/errors.ts";
+import { readText } from "./compressed.ts";
 
 const DIGITS = 16;
 const BLANK = "-".repeat(DIGITS);
@@ -12,7 +13,7 @@ export function checksumOfText(text: string): string {
 }
 
 export async function checksumOfFile(path: string): Promise<string> {
-  if (!path.endsWith(".safetensors")) return checksumOfText(await Deno.readTextFile(path));
+  if (!path.endsWith(".safetensors")) return checksumOfText(await readText(path));
   const hash = createHash("sha256");
   for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) hash.update(chunk);
   return hash.digest("hex").slice(0, DIGITS);

@@ -10,7 +10,8 @@ import { fromStored, toStored } from "../config/places.ts";
 import type { Dataset } from "../data/problem.ts";
 import type { NetworkName } from "../method/networks.ts";
 import { checkSeal, checksumOfFile, sealed } from "./checksums.ts";
-import { readProbes } from "./probes.ts";
+import { compress, isStored, readText } from "./compressed.ts";
+import { checkProbes, PROBES_FILE } from "./probes.ts";
 import type { EpochRecord, Prediction, Run, RunRecord } from "./record.ts";
 import { historySchema, recordSchema } from "./record_schema.ts";
 import { CONFIG_VERSION } from "../config/settings.ts";
@@ -38,7 +39,7 @@ const COLUMNS = [
 
 async function readStored<T>(path: string, parse: (text: string) => T): Promise<T> {
   try {
-    return parse(await Deno.readTextFile(path));
+    return parse(await readText(path));
   } catch (error) {
     if (error instanceof KitError && error.message.includes(path)) throw error;
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
@@ -86,7 +87,7 @@ export async function checkFiles(
 ): Promise<void> {
   for (const name of names.filter((name) => name in files)) {
     const path = join(folder, name);
-    if (!await exists(path)) {
+    if (!await isStored(path)) {
       if (name === CHECKPOINT) continue;
       throw new FormatError(`${path} is missing. Restore it from a copy, or train again in another folder.`);
     }
@@ -107,7 +108,7 @@ export async function readRun(run: RunPath): Promise<Run | null> {
   const record = await readRecord(folder);
   if (!record) return null;
   await checkFiles(folder, record);
-  await readProbes(folder);
+  await checkProbes(folder);
   return { folder, record, history: await readHistory(folder) };
 }
 
@@ -177,7 +178,7 @@ export async function checkFolder(folder: string, config: Config): Promise<void>
   const stored = await readConfig(folder);
   if (!stored) {
     for (const name of [CHECKPOINT, HISTORY, PREDICTIONS, RECORD]) {
-      if (await exists(join(folder, name))) {
+      if (await isStored(join(folder, name))) {
         throw refuse(`holds a ${name} but no ${CONFIG}, and a run would replace it`);
       }
     }
@@ -222,4 +223,9 @@ export async function writeResults(
     sealed({ ...record, config: toStored(record.config, folder) }, 2),
   );
   return { folder, record, history };
+}
+
+/** Gzips a finished run's history, predictions and probes, to about a fifth of their size. */
+export async function compressRun(folder: string): Promise<void> {
+  for (const name of [HISTORY, PREDICTIONS, PROBES_FILE]) await compress(join(folder, name));
 }

@@ -2,8 +2,9 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { FormatError } from "../support/errors.ts";
-import { exists, writeAtomically } from "../support/files.ts";
+import { writeAtomically } from "../support/files.ts";
 import { checkSeal, sealed } from "./checksums.ts";
+import { isStored, readText } from "./compressed.ts";
 
 export const PROBES_FILE = "probes.json";
 const VERSION = 2;
@@ -92,22 +93,36 @@ export async function writeProbes(folder: string, { splits, ...rest }: Probes): 
   await writeAtomically(join(folder, PROBES_FILE), sealed(file));
 }
 
-/** The run's probes, or null if it has none yet. */
-export async function readProbes(folder: string): Promise<Probes | null> {
+/** What `take` makes of the checked file, or null if the run has none. */
+async function withFile<T>(folder: string, take: (file: z.infer<typeof fileSchema>) => T): Promise<T | null> {
   const path = join(folder, PROBES_FILE);
-  if (!await exists(path)) return null;
-  const text = await Deno.readTextFile(path);
+  if (!await isStored(path)) return null;
+  const text = await readText(path);
   try {
     const json = JSON.parse(text);
     checkSeal(path, text, json);
-    const { corpus, shortcut, columns, splits } = fileSchema.parse(json);
-    const restore = (row: unknown[]): ProbedProblem =>
-      problemSchema.parse(Object.fromEntries(columns.map((column, i) => [column, row[i]])));
-    return { corpus, shortcut, splits: mapSplits(splits, restore) };
+    return take(fileSchema.parse(json));
   } catch (cause) {
     throw new FormatError(
       `${path} is damaged or from a newer version of the kit. Update the kit, or delete the file and probe the run again.`,
       { cause },
     );
   }
+}
+
+/** Throws if the run's probes are damaged. It is much quicker than reading them. */
+export async function checkProbes(folder: string): Promise<void> {
+  await withFile(folder, () => null);
+}
+
+/** The run's probes, or null if it has none yet. */
+export function readProbes(folder: string): Promise<Probes | null> {
+  return withFile(folder, ({ corpus, shortcut, columns, splits }) => {
+    const restore = (row: unknown[]): ProbedProblem => {
+      const problem: Record<string, unknown> = {};
+      columns.forEach((column, i) => problem[column] = row[i]);
+      return problemSchema.parse(problem);
+    };
+    return { corpus, shortcut, splits: mapSplits(splits, restore) };
+  });
 }

@@ -5,7 +5,15 @@ import { CALLBACK_OPTIONS, checkOptions } from "../support/arguments.ts";
 import { FormatError, InputError } from "../support/errors.ts";
 import { exists, statOrNull } from "../support/files.ts";
 import { fileName } from "../support/paths.ts";
-import { CHECKPOINT, readPredictions, readRun, writeConfig, writeResults } from "../store/folder.ts";
+import { isStored } from "../store/compressed.ts";
+import {
+  CHECKPOINT,
+  compressRun,
+  readPredictions,
+  readRun,
+  writeConfig,
+  writeResults,
+} from "../store/folder.ts";
 import type { Prediction, Run } from "../store/record.ts";
 import { type Probes, PROBES_FILE, readProbes, writeProbes } from "../store/probes.ts";
 import { pathOf, type RunPath } from "../store/run_path.ts";
@@ -80,9 +88,9 @@ export async function readResults(
 
 /**
  * Copies the runs into `out/runs` without their checkpoints. What is left holds no problem's text, and no path.
- * A run that is there already stays as it is.
+ * A run that is there already stays as it is, though one with no checkpoint is compressed too.
  */
-export async function copyRecords(runs: readonly Result[], out: string): Promise<void> {
+export async function copyRecords(runs: readonly Result[], out: string, compresses = false): Promise<void> {
   for (const { record, history, predictions, probes } of runs) {
     const folder = join(out, "runs", record.name);
     const isThere = await exists(join(folder, "record.json")) || await exists(join(folder, CHECKPOINT));
@@ -91,7 +99,8 @@ export async function copyRecords(runs: readonly Result[], out: string): Promise
       await writeConfig(folder, config);
       await writeResults({ folder, record: { ...record, config, data }, history }, predictions);
     }
-    const isCopy = !await exists(join(folder, CHECKPOINT)) && !await exists(join(folder, PROBES_FILE));
+    const isCopy = !await exists(join(folder, CHECKPOINT)) && !await isStored(join(folder, PROBES_FILE));
     if (probes && isCopy) await writeProbes(folder, probes);
+    if (compresses && !await exists(join(folder, CHECKPOINT))) await compressRun(folder);
   }
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { readRun } from "../store/folder.ts";
 import { Random } from "../support/random.ts";
 import { planCrossValidation, planTables } from "./plans.ts";
 import { copyRecords, readResults } from "./results.ts";
@@ -80,6 +81,16 @@ Deno.test("reading a folder skips the reference runs and damaged ones, and a cop
   using copy = scratch();
   await copyRecords(found, copy.path);
   assert.deepEqual({ ...(await readResults(copy.path))[0], folder: "" }, own);
+
+  await copyRecords(found, copy.path, true);
+  assert.deepEqual(
+    { ...(await readResults(copy.path))[0], folder: "" },
+    own,
+    "compressed, it reads the same",
+  );
+  const packed = join(copy.path, "runs", own.record.name, "predictions.csv.gz");
+  await Deno.truncate(packed, 40);
+  await assert.rejects(readRun(dirname(packed)), /predictions\.csv\.gz is damaged/);
 });
 
 Deno.test("many seeds of a small study do not put it before a broader one", () => {

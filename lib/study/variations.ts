@@ -14,6 +14,9 @@ export const EMBEDDINGS: readonly Config["quantityEmbedding"][] = ["rank", "posi
 /** The paper's grids. */
 export const GRIDS = { alpha: [0.0005, 0.005, 0.05], pruningRate: [0.1, 0.2, 0.3, 0.4, 0.5] } as const;
 
+/** The settings that stand for a file's content. No label prints them. */
+export const HASHES = ["ideaSource", "encoderWeights", "encoderSource", "decoderSource"] as const;
+
 export type SweptSetting = keyof typeof GRIDS;
 
 /** `base` trained as `arm`. An arm that has an α or a pruning rate takes the base's, if it has one. */
@@ -39,6 +42,19 @@ export function armOf({ variant, alpha, pruningRate }: Config): ArmName {
     fitting[0];
 }
 
+/** A setting of a run, with `arm` as one of them. */
+export const settingOf = (config: Config, name: string): unknown =>
+  name === "arm" ? armOf(config) : config[name as keyof Config];
+
+/** The settings in which the configs differ, besides the seed. */
+export function variedIn(configs: readonly Config[]): string[] {
+  const names = new Set(configs.flatMap((config) => decisiveSettings(config).map(([name]) => name)));
+  return ["dataset", "arm", ...names].filter((name) =>
+    !["seed", "variant", "encoderSource", "decoderSource"].includes(name) &&
+    new Set(configs.map((config) => settingOf(config, name))).size > 1
+  );
+}
+
 const DESCRIBED = ["alpha", "pruningRate", "quantityEmbedding", "idea", "fold"] as const;
 
 /** What sets a run apart from others of its preset, dataset and model, such as `scr, alpha 0.05, fold 2`. */
@@ -55,7 +71,7 @@ export function labelsOf(configs: readonly Config[]): Map<Config, string> {
     configs.flatMap((config) => decisiveSettings(config).map(([key]) => key as keyof Config)),
   );
   const others = [...settings].filter((key) =>
-    ![...DESCRIBED, "variant", "seed", "ideaSource", "encoderWeights"].includes(key) &&
+    ![...DESCRIBED, "variant", "seed", ...HASHES].includes(key) &&
     configs.some((config) => config[key] !== configs[0][key])
   );
   return new Map(configs.map((config) => {

@@ -5,6 +5,7 @@ import { decisiveSettings, runName } from "../../config/identity.ts";
 import { DATASET_NAMES, isAtHand, isPublished } from "../../data/datasets.ts";
 import { checkValidation } from "../../data/leaks.ts";
 import type { Idea } from "../../method/idea.ts";
+import { readRecord } from "../../store/folder.ts";
 import { DownloadError, InputError } from "../../support/errors.ts";
 import { didYouMean } from "../../support/suggest.ts";
 import { RunFinder } from "../../training/finder.ts";
@@ -12,6 +13,7 @@ import { checkIdea } from "../../training/idea_check.ts";
 import { configOf } from "../../training/request.ts";
 import { checkPlan, type Plan } from "../plans.ts";
 import type { Notices } from "../results.ts";
+import { runsFolderOf } from "./reuse.ts";
 
 export interface NamingOptions extends Notices {
   ideas?: readonly Idea<object>[];
@@ -19,6 +21,8 @@ export interface NamingOptions extends Notices {
   isDry?: boolean;
   /** The best of the runs will be chosen on validation data. */
   chooses?: boolean;
+  /** A folder of results whose finished runs count as the plan's own. */
+  reuse?: string;
 }
 
 export interface NamedRun {
@@ -26,6 +30,8 @@ export interface NamedRun {
   name: string | null;
   /** How many training problems it has. */
   problems: number;
+  /** Its folder within `reuse`, if it is finished there. */
+  source?: string;
 }
 
 /** The public datasets' training problems, in round figures, for an estimate that is made without them. */
@@ -53,6 +59,19 @@ async function namedWithoutData(asked: Config, finder: RunFinder): Promise<Named
   const stored = isPublished(asked) ? await finder.candidates(asked) : [];
   const found = stored.find(({ run }) => isPublished(run.config) && run.config.dataset === asked.dataset);
   return { config: found?.config ?? asked, name: found?.run.name ?? null, problems: usualSize(asked) };
+}
+
+/** The finished run that `lender` has for these settings. For a published dataset, that takes no data. */
+async function namedByReuse(asked: Config, lender: RunFinder): Promise<NamedRun | null> {
+  for (const { run, config } of await lender.candidates(asked)) {
+    const record = await readRecord(run.folder);
+    if (!record || runName(config, record.data.fingerprint) !== run.name) continue;
+    const isSameData = isPublished(asked) && Object.keys(asked.columns).length === 0
+      ? isPublished(run.config) && run.config.dataset === asked.dataset
+      : (await lender.find(asked))?.name === run.name;
+    if (isSameData) return { config, name: run.name, problems: record.data.trained, source: run.folder };
+  }
+  return null;
 }
 
 /** The plan's configs, each with the idea that it names. */
@@ -95,18 +114,16 @@ function checkDistinct(plan: Plan, configs: readonly Config[]): void {
 export async function nameRuns(
   plan: Plan,
   out: string,
-  { onStatus, onWarning, ideas, isDry, chooses }: NamingOptions,
+  { onStatus, onWarning, ideas, isDry, chooses, reuse }: NamingOptions,
 ): Promise<(NamedRun | null)[]> {
   const configs = await configsOf(plan, ideas ?? []);
   checkDistinct(plan, configs);
 
   const failures = new Map<string, DownloadError>();
   const warnings = new Set<string>();
-  const finder = new RunFinder({ runs: join(out, "runs") }, {
-    onStatus,
-    onWarning: (text) => warnings.add(text),
-    isDry,
-  });
+  const finderIn = (runs: string): RunFinder =>
+    new RunFinder({ runs }, { onStatus, onWarning: (text) => warnings.add(text), isDry });
+  const finder = finderIn(join(out, "runs")), lender = reuse ? finderIn(await runsFolderOf(reuse)) : null;
   // Table 5 chooses among the values of α and of the pruning rate, whichever plan they come from.
   const isSweep = chooses ||
     (["alpha", "pruningRate"] as const).some((setting) =>
@@ -114,6 +131,16 @@ export async function nameRuns(
     );
   const chosenOn = new Set<object>();
   const named = await Array.fromAsync(configs, async (asked): Promise<NamedRun | null> => {
+    const reused = lender && await namedByReuse(asked, lender);
+    if (reused) return reused;
+    // Table 2's run on Ape210k would turn a plan of seconds into one of many hours.
+    if (lender && asked.dataset !== configs[0].dataset && !chooses && await needsDownload(asked)) {
+      warnings.add(
+        `The runs on ${asked.dataset} are left out, since ${reuse} has none and that dataset is not here. ` +
+          `To train them too, first fetch it with the data command.`,
+      );
+      return null;
+    }
     if (isDry && await needsDownload(asked)) return await namedWithoutData(asked, finder);
     if (failures.has(asked.dataset)) return null;
     // Any other fault of the data is for the finder to judge, since a stored run may have read it by earlier rules.

@@ -25,6 +25,10 @@ export type PlanEvent =
 export interface PlanOptions extends Notices {
   /** Runs go in its subfolder `runs`. By default `results`. */
   out?: string;
+  /** A folder of results, such as `results/reference`. The plan's runs that are finished there are copied. */
+  reuse?: string;
+  /** The name under which the plan is stored, in `out/studies`. By default `plan`. */
+  study?: string;
   /** Processes to run side by side. Without it, the runs take turns in this process. */
   jobs?: number;
   /** The ideas that the plan's `idea` settings name. Only one that is named by `ideaFile` can go with `jobs`. */
@@ -36,6 +40,8 @@ export interface PlanOptions extends Notices {
 
 export const PLAN_OPTIONS: OptionKinds<PlanOptions> = {
   out: "text",
+  reuse: "text",
+  study: "text",
   jobs: "a number",
   ideas: "a list",
   signal: "an object",

@@ -92,8 +92,8 @@ export async function runSweep(
 ): Promise<{ sweep: Sweep; runs: PlannedRun[] }> {
   checkOptions("runSweep", options, { seeds: "a list", ...PLAN_OPTIONS });
   const { seeds, ...running } = options;
-  const { out, ideas, onStatus } = running;
-  const { plan, sweep } = await layOutSweep(settings, grid, { seeds, out, ideas, onStatus });
+  const { out, reuse, ideas, onStatus } = running;
+  const { plan, sweep } = await layOutSweep(settings, grid, { seeds, out, reuse, ideas, onStatus });
   await writeSweep(out ?? DEFAULT_OUT, sweep);
-  return { sweep, runs: await runPlan(plan, running) };
+  return { sweep, runs: await runPlan(plan, { study: "sweep", ...running }) };
 }

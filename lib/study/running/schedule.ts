@@ -4,15 +4,18 @@ import { FormatError, InputError } from "../../support/errors.ts";
 import { exists, statOrNull } from "../../support/files.ts";
 import { isLocked } from "../../support/lock.ts";
 import type { Config } from "../../config/config.ts";
-import { readHistory, readRun } from "../../store/folder.ts";
+import { isStored } from "../../store/compressed.ts";
+import { CHECKPOINT, readHistory, readRun } from "../../store/folder.ts";
 import { runName } from "../../config/identity.ts";
 import type { Plan } from "../plans.ts";
 import { PROBES_FILE } from "../../store/probes.ts";
 import { findRuns } from "../results.ts";
-import { labelsOf } from "../variations.ts";
+import { writePlan } from "../stored_plans.ts";
+import { labelsOf, variedIn } from "../variations.ts";
 import { estimateRun, wallSeconds } from "./estimate.ts";
 import type { Hardware } from "./hardware.ts";
 import { nameRuns, type NamingOptions } from "./naming.ts";
+import { copyRun } from "./reuse.ts";
 
 const DAY = 86_400;
 
@@ -47,15 +50,19 @@ export const isFinished = ({ status }: PlannedRun): boolean => status === "ok" |
 
 export const timeLeft = ({ seconds, secondsLeft }: PlannedRun): number => secondsLeft ?? seconds;
 
-/** The runs that have still to be trained or probed. */
+/** The runs that have still to be trained or probed. A copy of a run's records has no model to probe. */
 export async function needingWork(runs: readonly PlannedRun[]): Promise<PlannedRun[]> {
-  const areProbed = await Promise.all(runs.map(({ folder }) => exists(join(folder, PROBES_FILE))));
+  const areProbed = await Promise.all(
+    runs.map(async ({ folder }) =>
+      await isStored(join(folder, PROBES_FILE)) || !await exists(join(folder, CHECKPOINT))
+    ),
+  );
   return runs.filter((run, i) => run.status !== "failed" && !(isFinished(run) && areProbed[i]));
 }
 
 export async function stateOf(folder: string): Promise<Pick<PlannedRun, "status" | "error">> {
   try {
-    const idle = await exists(join(folder, "checkpoint.safetensors")) ? "stopped" : "new";
+    const idle = await exists(join(folder, CHECKPOINT)) ? "stopped" : "new";
     const unfinished = await isLocked(join(folder, ".lock")) ? "running" : idle;
     return { status: (await readRun(folder))?.record.status ?? unfinished, error: null };
   } catch (error) {
@@ -76,12 +83,15 @@ async function shareLeft(run: PlannedRun): Promise<number> {
   }
 }
 
-/** Checks every config, names the runs under `out/runs`, and warns if the unfinished ones would take days. */
+/**
+ * Checks every config, names the runs under `out/runs`, and warns if the unfinished ones would take days. Unless
+ * it is dry, it copies the reused runs there, and stores the plan under the name `study`.
+ */
 export async function schedule(
   plan: Plan,
   out: string,
   hardware: Hardware,
-  options: NamingOptions,
+  options: NamingOptions & { study?: string },
 ): Promise<Schedule> {
   if ((await statOrNull(out))?.isDirectory === false) {
     throw new InputError(`${out} is a file. Name a folder for the runs.`);
@@ -91,20 +101,26 @@ export async function schedule(
   const finished = (await findRuns(join(out, "runs"))).map(({ record }) => record);
   const runs = new Map<string, PlannedRun>();
   let measured = true;
-  for (const { config, name: known, problems } of named) {
+  for (const { config, name: known, problems, source } of named) {
     const name = known ?? `${config.preset}-?`;
     const folder = resolve(out, "runs", name);
     const label = labels.get(config)!;
     const { seconds, measured: isMeasured } = estimateRun(config, problems, hardware, finished);
     measured &&= isMeasured;
+    if (source && !options.isDry) await copyRun(source, folder, options);
     const state = known
-      ? await stateOf(folder)
+      ? await stateOf(source && options.isDry ? source : folder)
       : { status: "new", error: null, needsDownload: true } as const;
     const run = { name, label, folder, config, ...state, seconds };
     runs.set(known ?? runName(config, config.dataset), {
       ...run,
       secondsLeft: seconds * await shareLeft(run),
     });
+  }
+
+  if (!options.isDry) {
+    const varies = variedIn(named.map(({ config }) => config));
+    await writePlan(out, { name: options.study ?? "plan", varies, runs: [...runs.keys()] });
   }
 
   const left = [...runs.values()].filter((run) => !isFinished(run));
