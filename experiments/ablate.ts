@@ -11,11 +11,11 @@ export const ablate: Command = planCommand(
 )
   .addOption(armsFlag("all, and the three quantity embeddings"))
   .action(async (flags: PlanFlags) => {
-    const { carryOut, named, planAblation } = await import("./study/carry_out.ts");
+    const { carryOut, planAblation } = await import("./study/carry_out.ts");
     const arms = flags.arms ?? (flags.arm && [flags.arm]);
     await carryOut(
       flags,
       (settings) => planAblation(settings, arms),
-      named("table4", arms ? "shortcut" : "embeddings"),
+      { name: "ablate", shows: ["table4", arms ? "shortcut" : "embeddings"] },
     );
   });

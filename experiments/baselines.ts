@@ -8,7 +8,10 @@ export const baselines: Command = planCommand(
 )
   .addOption(armsFlag("plain, equal-steps, scr"))
   .action(async (flags: PlanFlags) => {
-    const { carryOut, named, planBaselines } = await import("./study/carry_out.ts");
+    const { carryOut, planBaselines } = await import("./study/carry_out.ts");
     const arms = flags.arms ?? (flags.arm && [flags.arm]);
-    await carryOut(flags, (settings) => planBaselines(settings, arms), named("table2", "table3"));
+    await carryOut(flags, (settings) => planBaselines(settings, arms), {
+      name: "baselines",
+      shows: ["table2", "table3"],
+    });
   });

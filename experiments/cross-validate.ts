@@ -11,6 +11,9 @@ export const crossValidate: Command = planCommand(
 )
   .addOption(armsFlag("the one that the settings give"))
   .action(async (flags: PlanFlags) => {
-    const { carryOut, named, planCrossValidation } = await import("./study/carry_out.ts");
-    await carryOut(flags, (settings) => planCrossValidation(settings, flags.arms), named("table2"));
+    const { carryOut, planCrossValidation } = await import("./study/carry_out.ts");
+    await carryOut(flags, (settings) => planCrossValidation(settings, flags.arms), {
+      name: "cross-validate",
+      shows: ["table2"],
+    });
   });

@@ -1,14 +1,14 @@
 // The results and the model that ship with the kit.
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { buildReport } from "../lib/report/report.ts";
 import { readResults } from "../lib/study/results.ts";
 import { startBackend } from "../lib/tensor/backend.ts";
 import { openCheckpoint } from "../lib/store/checkpoint.ts";
 import { runName } from "../lib/config/identity.ts";
 import { readSettings } from "../lib/config/settings.ts";
 import { inspectPlan } from "../lib/study/running/run_plan.ts";
+import { writeAtomically } from "../lib/support/files.ts";
 import { ignoreUnless } from "../lib/support/testdata/needs.ts";
 import { SHIPPED_MODELS } from "./cli/paths.ts";
 import { Caller } from "./testdata/caller.ts";
@@ -22,29 +22,50 @@ Deno.test("export rebuilds the committed tables exactly from the run records", a
   const { files } = await caller.json(["export", "--from", REFERENCE, "--out", "again"]);
   // The page holds all of Plotly, so it is not committed.
   const names = files.map((file) => basename(file)).filter((name) => name !== "report.html");
-  assert.equal(names.length, 11);
+  assert.equal(names.length, 12);
   for (const name of names) {
     const [rebuilt, committed] = [caller.path("again"), REFERENCE].map((folder) => join(folder, name));
     assert.equal(await Deno.readTextFile(rebuilt), await Deno.readTextFile(committed), name);
   }
 });
 
-// A plot's number follows its study's place in the report, which a new record can change.
-Deno.test("the manual shows the curves of the 40-epoch runs", async () => {
-  const manual = await Deno.readTextFile(new URL("../docs/results.md", import.meta.url));
-  const [, shown] = manual.match(/over 40 epochs\]\(.*\/(curves.*)\.png\)/);
-  const { figures } = await buildReport(results);
-  const { data } = figures.find(({ name }) => name === shown);
-  assert.deepEqual(new Set(data.filter(({ x }) => x.length > 0).map(({ x }) => x.length)), new Set([40]));
+Deno.test("the front page is short, and every plot that it or the manual shows is there", () => {
+  const read = (path) => Deno.readTextFileSync(join(REFERENCE, path));
+  assert.ok(read("tables.md").split("\n").length <= 160);
+  const shown = ["tables.md", "appendix.md", "../../README.md", "../../docs/results.md"]
+    .flatMap((path) => read(path).match(/(?<=plots\/)[^)]+\.png/g) ?? []);
+  assert.deepEqual(new Set(shown), new Set(readdirSync(join(REFERENCE, "plots"))));
 });
 
-Deno.test("a plan takes copies of the reference records as finished runs", async () => {
+Deno.test("the records are compressed", () => {
+  const plain = results.flatMap(({ folder }) => readdirSync(folder)).filter((name) => !name.endsWith(".gz"));
+  assert.deepEqual(new Set(plain), new Set(["config.json", "record.json"]));
+});
+
+Deno.test("with --reuse, the sweep of α takes the reference runs, with no dataset and no training", async () => {
   using caller = new Caller();
-  cpSync(join(REFERENCE, "runs"), caller.path("results/runs"), { recursive: true });
-  const plan = "ablate --preset tiny --arms scr,plain --seeds 6 --dry-run".split(" ");
-  const { runs } = await caller.json(plan);
+  const env = { SCR_DATA: caller.path("no-data"), SCR_CACHE: caller.path("no-cache") };
+  const told = await caller.run(["sweep-alpha", "--dry-run", "--reuse", REFERENCE], { env });
+  assert.match(told.stdout, /3 finished, 0 to do/);
+  const { code, stdout, stderr } = await caller.run(["sweep-alpha", "--reuse", REFERENCE], { env });
+  assert.equal(code, 0, stderr);
+  assert.match(stdout, /\| 0\.0005 +\| 85\.1 +\| 72\.6 ± 2\.8 +\| \*\*70\.7\*\*/);
+  await caller.refused(["sweep-alpha", "--reuse", "nowhere"], /no finished run to reuse in nowhere/);
+});
+
+Deno.test("a plan tells of the runs that ship, and reuse keeps a stopped run's checkpoint", async () => {
+  using caller = new Caller();
+  const plan = "ablate --preset tiny --arms scr,plain".split(" ");
+  const { stdout, stderr } = await caller.run([...plan, "--seeds", "6", "--dry-run", "--json"]);
+  assert.match(stderr, /ships the results of 10 of the 12 runs.*--reuse/);
+  await writeAtomically(join(JSON.parse(stdout).runs[0].folder, "checkpoint.safetensors"), "begun");
+  await caller.json([...plan, "--reuse", REFERENCE]);
+  const kept = readdirSync(caller.path("results/unfinished"), { recursive: true });
+  assert.ok(kept.some((path) => path.endsWith("checkpoint.safetensors")));
+
+  const { runs } = await caller.json([...plan, "--seeds", "2", "--dry-run"]);
   const left = runs.filter(({ status }) => status !== "ok").map(({ label }) => label);
-  assert.deepEqual([runs.length, left.sort()], [12, ["plain, seed 6", "scr, seed 6"]]);
+  assert.deepEqual([runs.length, left.sort()], [4, ["plain, seed 2", "scr, seed 2"]]);
   const { source } = await caller.json(["solve", "仓库里有大米480袋，运走了25%，还剩多少袋？"]);
   assert.equal(source.answer, 360, "solve passes over runs that have no checkpoint");
 });

@@ -7,6 +7,7 @@ export const sweepAlpha: Command = planCommand(
   "Train at several weights of the KL term (Table 5).",
   [
     "--preset tiny",
+    "--reuse results/reference",
     "--dataset math23k --values 0.001,0.005,0.02 --seeds 3 --jobs 2",
   ],
 ).addOption(valuesFlag("0.0005, 0.005, 0.05")).action(sweepOf("alpha"));

@@ -7,6 +7,7 @@ export const tables: Command = planCommand(
   "Make the paper's Tables 2 to 6, training whatever they lack.",
   [
     "--preset tiny --jobs 2",
+    "--reuse results/reference",
     "4 5 --dataset math23k --seeds 3 --dry-run",
     "--preset paper --slurm --partition gpu --gpus 1 --time 12:00:00",
   ],
@@ -17,11 +18,11 @@ export const tables: Command = planCommand(
     (text, earlier: number[] = []) => [...earlier, asCount(text)],
   )
   .action(async (given: number[], flags: PlanFlags) => {
-    const { carryOut, named, planTables, TABLE_NUMBERS } = await import("./study/carry_out.ts");
+    const { carryOut, planTables, TABLE_NUMBERS } = await import("./study/carry_out.ts");
     const numbers = given.length > 0 ? given : TABLE_NUMBERS;
     await carryOut(
       flags,
       (settings) => planTables(settings, numbers),
-      named(...numbers.map((n) => `table${n}`)),
+      { name: "tables", shows: [...numbers.map((n) => `table${n}`), "equal-steps"] },
     );
   });

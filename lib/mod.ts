@@ -99,6 +99,14 @@ export { type Vote, vote, type VoteOptions } from "./study/voting/vote.ts";
 export { scoreSystem, type ScoreSystemOptions, type SystemScore } from "./study/voting/system.ts";
 export { type Calibration, calibrationOf } from "./study/statistics/calibration.ts";
 
-export { buildReport, exportReport, type Figure, type Report, type Table } from "./report/mod.ts";
+export {
+  buildReport,
+  exportReport,
+  type Figure,
+  formatTable,
+  readReport,
+  type Report,
+  type Table,
+} from "./report/mod.ts";
 export { toFrame } from "./report/notebook/frame.ts";
 export * as show from "./report/notebook/show.ts";

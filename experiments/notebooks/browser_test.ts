@@ -77,7 +77,7 @@ async function addressOf(lab) {
 
 /** In the page: the texts of plots and tables that reach past their frame or the window. */
 function clipped() {
-  return [...document.querySelectorAll(".js-plotly-plot, .plot > svg, table")].flatMap((part) => {
+  return [...document.querySelectorAll(".js-plotly-plot, table")].flatMap((part) => {
     const { left, right, top, bottom } = part.getBoundingClientRect();
     return [...part.querySelectorAll("text, td, th")].filter((text) => {
       const box = text.getBoundingClientRect();
@@ -181,17 +181,19 @@ Deno.test("in a browser", { ignore, sanitizeOps: false, sanitizeResources: false
     },
   );
 
-  await t.step("the lab's viewer, which runs no scripts, shows the report's plots", async () => {
-    await page.goto(at(`${here}/report.html`));
-    const body = page.frameLocator(".jp-HTMLViewer iframe").locator("body");
-    await body.locator(".plot circle").first().waitFor();
-    assert.equal(await body.locator(".plot > svg").count(), await body.locator(".plot").count());
-    assert.deepEqual(await body.evaluate(clipped), []);
-  });
+  await t.step(
+    "the lab's viewer, which runs no scripts, shows the tables and says how to see the plots",
+    async () => {
+      await page.goto(at(`${here}/report.html`));
+      const body = page.frameLocator(".jp-HTMLViewer iframe").locator("body");
+      await body.getByText("press Trust HTML").first().waitFor();
+      assert.deepEqual(await body.evaluate(clipped), []);
+    },
+  );
 
-  await t.step("so does a browser by itself", async () => {
+  await t.step("a browser by itself shows the plots", async () => {
     await page.goto(`file://${folder}/report.html`);
-    await page.locator("#plot-curves .gtitle").waitFor();
+    await page.locator("#plot-ablation .point").first().waitFor();
     assert.deepEqual(await page.evaluate(clipped), []);
     assert.match(await hoverText(page, page.locator("#plot-ablation")), /points, 95% interval \[.*2 seeds/);
   });

@@ -1,8 +1,11 @@
 /** What every plan's command does: list its runs, submit them, or run what is missing and export. */
-import { join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ARMS } from "../../lib/config/arms.ts";
-import { buildReport, exportReport, type Table, tableMarkdown } from "../../lib/report/mod.ts";
+import { buildReport, exportReport } from "../../lib/report/mod.ts";
+import { excerptOf, withoutTests } from "../../lib/report/pages.ts";
+import { pageMarkdown } from "../../lib/report/render/markdown.ts";
 import { type Plan, withSeeds } from "../../lib/study/plans.ts";
 import { DEFAULT_OUT, readResults } from "../../lib/study/results.ts";
 import { threadsAskedFor } from "../../lib/study/running/hardware.ts";
@@ -13,13 +16,14 @@ import {
   type PlannedRun,
   type Schedule,
   schedule,
+  timeLeft,
 } from "../../lib/study/running/schedule.ts";
 import { submit } from "../../lib/study/running/slurm.ts";
 import { InputError, KitError } from "../../lib/support/errors.ts";
 import { resolveInPlan, type Settings } from "../../lib/config/settings.ts";
 import { csvOf, type Sweep, writeSweep } from "../../lib/study/sweeps.ts";
-import { counted, note, printResult, REPORT } from "../cli/output.ts";
-import { commandLine, shortPath } from "../cli/paths.ts";
+import { counted, duration, note, printResult, REPORT } from "../cli/output.ts";
+import { commandLine, quoted, SHIPPED_MODELS, shortPath } from "../cli/paths.ts";
 import { settingsFrom } from "../cli/settings.ts";
 import { interruptible } from "../cli/signals.ts";
 import { type PlanFlags, seedsFrom } from "./flags.ts";
@@ -28,17 +32,44 @@ import { TASK_SCRIPT } from "./slurm_task.ts";
 
 export * from "../../lib/study/plans.ts";
 
-/** Which of the plan's tables, or which of their blocks, the terminal shows. */
-type Selection = (tables: Table[]) => Table[];
+/** The results that ship with the kit. */
+const REFERENCE = dirname(SHIPPED_MODELS.zh);
 
-export const named = (...names: string[]): Selection => (tables) =>
-  tables.filter(({ name }) => names.includes(name));
-
-/** A plan, what to show of it, and the grid that it comes from if there is one. */
+/** A plan under its command's name, and the grid that it comes from if there is one. */
 interface Task {
+  name: string;
   plan: Plan;
-  select: Selection;
+  /** The names of the tables that it prints. */
+  shows: readonly string[];
+  /** The heading of the rows of the one block to print, where it makes only that part of a table. */
+  part?: string;
   sweep?: Sweep;
+}
+
+/** The plan's tables, from its own runs alone. */
+async function tablesOf(finished: readonly string[], { name, shows, part, sweep }: Task): Promise<string> {
+  const report = await buildReport(await readResults(finished), sweep && [sweep]);
+  const made = [...report.front.tables, ...report.tables].filter(({ blocks }) => blocks.length > 0);
+  const page = excerptOf(report, shows.filter((one) => made.some((table) => table.name === one)));
+  const tables = page.tables.map((table) => ({
+    ...table,
+    blocks: table.blocks.filter(({ columns }) => !part || columns[0].text === part),
+  }));
+  return pageMarkdown(name === "tables" ? withoutTests(page) : { ...page, tables });
+}
+
+/** Tells of the plan's unfinished runs that ship with the kit. */
+function noteShipped({ runs }: Schedule): void {
+  const left = runs.filter((run) => !isFinished(run));
+  const shipped = left.filter(({ name }) => existsSync(join(REFERENCE, "runs", name, "record.json")));
+  if (shipped.length === 0) return;
+  note(
+    `The kit ships the results of ${shipped.length} of the ${counted(left.length, "run")} to do. ` +
+      `To take those in seconds, and save about ${
+        duration(shipped.reduce((sum, run) => sum + timeLeft(run), 0))
+      } ` +
+      `of training, add --reuse ${quoted(shortPath(REFERENCE))}`,
+  );
 }
 
 const listed = (runs: readonly PlannedRun[]): object[] =>
@@ -56,22 +87,22 @@ function showSchedule(flags: PlanFlags, planned: Schedule): void {
     seconds: Math.round(planned.runs[i].seconds),
   }));
   printResult(flags, { runs, seconds: Math.round(planned.seconds) }, () => listingOf(planned));
+  noteShipped(planned);
 }
 
 async function exportAndShow(
   runs: PlannedRun[],
   out: string,
   flags: PlanFlags,
-  { select, sweep }: Task,
+  task: Task,
 ): Promise<void> {
+  const { sweep } = task;
   const finished = runs.filter(isFinished).map(({ folder }) => folder);
   const files = finished.length > 0 ? await exportReport(out, REPORT) : [];
-  const tables = files.length > 0 && !flags.json
-    ? select((await buildReport(await readResults(finished), sweep && [sweep])).tables)
-    : [];
+  const tables = files.length > 0 && !flags.json ? [`${await tablesOf(finished, task)}\n`] : [];
   const csv = sweep && files.length > 0 ? join(out, csvOf(sweep)) : undefined;
   printResult(flags, { runs: listed(runs), files, csv }, () => [
-    ...tables.filter(({ blocks }) => blocks.length > 0).map((table) => `${tableMarkdown(table)}\n`),
+    ...tables,
     ...csv ? [`This sweep's scores are in ${shortPath(csv)}.`] : [],
     files.length > 0
       ? `All the tables and plots are in ${
@@ -96,10 +127,11 @@ async function onSlurm(task: Task, out: string, flags: PlanFlags): Promise<void>
     plan,
     out,
     { jobs: jobs ?? plan.length, threads, gpus: gpus ? [gpus] : [] },
-    { ...REPORT, isDry: flags.dryRun },
+    { ...REPORT, isDry: flags.dryRun, reuse: flags.reuse, study: task.name },
   );
   if (flags.dryRun) return showSchedule(flags, planned);
   note(summaryOf(planned));
+  noteShipped(planned);
   const missing = await needingWork(planned.runs);
   if (missing.length === 0) return exportAndShow(planned.runs, out, flags, task);
 
@@ -164,21 +196,24 @@ function checkFlagsCount({ set, arm, alpha, pruningRate, seed }: PlanFlags, plan
 export async function carryOutPlan(flags: PlanFlags, task: Task): Promise<void> {
   const { plan, sweep } = task;
   checkFlagsCount(flags, plan);
-  const { out = DEFAULT_OUT, jobs = 1 } = flags;
+  const { out = DEFAULT_OUT, jobs = 1, reuse } = flags;
   if (sweep && !flags.dryRun) await writeSweep(out, sweep);
   if (flags.slurm) return onSlurm(task, out, flags);
-  if (flags.dryRun) return showSchedule(flags, await inspectPlan(plan, { out, jobs, ...REPORT }));
+  if (flags.dryRun) return showSchedule(flags, await inspectPlan(plan, { out, jobs, reuse, ...REPORT }));
 
   const display = planDisplay();
   const runs = await interruptible((signal, arm) =>
     runPlan(plan, {
       out,
       jobs,
+      reuse,
+      study: task.name,
       signal,
       ...REPORT,
       onEvent(event): void {
         if (event.kind === "training" && event.event.kind === "start") arm();
         display(event);
+        if (event.kind === "schedule") noteShipped(event.schedule);
       },
     }), { armed: false });
   await exportAndShow(runs, out, flags, task);
@@ -187,8 +222,8 @@ export async function carryOutPlan(flags: PlanFlags, task: Task): Promise<void> 
 export async function carryOut(
   flags: PlanFlags,
   planOf: (settings: Settings) => Plan,
-  select: Selection,
+  task: Omit<Task, "plan">,
 ): Promise<void> {
   const { settings, seeds } = await settingsAndSeeds(flags);
-  await carryOutPlan(flags, { plan: withSeeds(planOf(settings), seeds), select });
+  await carryOutPlan(flags, { ...task, plan: withSeeds(planOf(settings), seeds) });
 }

@@ -25,7 +25,7 @@ Deno.test("killed and run again, a plan repeats no finished run, and its records
   assert.equal(code, 0, stderr);
   assert.deepEqual(written(), before);
   assert.doesNotMatch(stderr, /plain/);
-  assert.match(stdout, /Measured\. Preset smoke \(epochs 10\) on bundled/);
+  assert.match(stdout, /preset smoke \(epochs 10\) on bundled[^]*## Table 4/);
 
   const { files } = await caller.json(["export", "--out", "shared", "--with-runs"]);
   for (const file of files) {

@@ -11,6 +11,7 @@ export interface PlanFlags extends SettingFlags {
   seeds?: number[];
   jobs?: number;
   out?: string;
+  reuse?: string;
   dryRun?: boolean;
   json?: boolean;
   slurm?: boolean;
@@ -56,6 +57,7 @@ export function planCommand(name: string, description: string, examples: readonl
     )
     .option("--jobs <n>", "runs side by side, which share the cores and GPUs (default: 1)", asCount)
     .option("--out <dir>", "the folder for the tables, with the runs in its runs/ (default: results)", asPath)
+    .option("--reuse <dir>", "copy the runs that are finished there, such as in results/reference", asPath)
     .option("--dry-run", "list the runs and estimate their time, and train and download nothing")
     .addOption(jsonFlag());
   for (

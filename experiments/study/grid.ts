@@ -4,7 +4,7 @@ import type { Grid } from "../../lib/study/grid.ts";
 import { layOutSweep } from "../../lib/study/running/run_sweep.ts";
 import { InputError } from "../../lib/support/errors.ts";
 import { note } from "../cli/output.ts";
-import { carryOutPlan, named, settingsAndSeeds } from "./carry_out.ts";
+import { carryOutPlan, settingsAndSeeds } from "./carry_out.ts";
 import type { PlanFlags } from "./flags.ts";
 
 export async function carryOutGrid(
@@ -30,8 +30,9 @@ export async function carryOutGrid(
   const { plan, sweep } = await layOutSweep(settings, values as Grid, {
     seeds: seed as number[] ?? seeds,
     out: flags.out,
+    reuse: flags.reuse,
     onStatus: note,
     isDry: flags.dryRun,
   });
-  await carryOutPlan(flags, { plan, sweep, select: named("sweep") });
+  await carryOutPlan(flags, { name: "sweep", plan, sweep, shows: ["sweep"] });
 }

@@ -8,16 +8,12 @@ export function sweepOf(setting: SweptSetting): (flags: PlanFlags) => Promise<vo
     if (flags[setting] !== undefined) {
       throw new InputError(`This command varies ${setting} itself. Give the values to try with --values.`);
     }
-    const { carryOut, named, planSweep } = await import("./carry_out.ts");
+    const { carryOut, planSweep } = await import("./carry_out.ts");
     const { SETTING_TITLES } = await import("../../lib/report/words.ts");
     await carryOut(
       flags,
       (settings) => planSweep(settings, setting, flags.values),
-      (tables) =>
-        named("table5")(tables).map((table) => ({
-          ...table,
-          blocks: table.blocks.filter(({ columns }) => columns[0].text === SETTING_TITLES[setting]),
-        })),
+      { name: `sweep-${setting.replace("Rate", "")}`, shows: ["table5"], part: SETTING_TITLES[setting] },
     );
   };
 }

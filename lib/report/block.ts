@@ -4,7 +4,7 @@ import type { Study } from "../study/studies.ts";
 import { divergedSeeds, type Measure } from "./measure.ts";
 import { cellOf, rounded, scoreOf } from "./score.ts";
 import type { Block, Cell, ComparisonRow } from "./types.ts";
-import { capitalised, count, overlapNotes, studyNote, studyTitle } from "./words.ts";
+import { capitalised, count, studyTitle } from "./words.ts";
 
 export function verdictOf({ value, p, seeds }: Pick<Difference, "value" | "p" | "seeds">): string {
   if (p >= 0.05) return "Within noise";
@@ -39,6 +39,10 @@ export function comparison(
   }];
 }
 
+export function plainBlock(columns: Cell[], rows: Cell[][]): Block {
+  return { origin: "measured", heading: "", notes: [], columns, rows, scores: [], comparisons: [] };
+}
+
 export interface Layout {
   /** The heading of the rows' names, then of each column. */
   columns: readonly string[];
@@ -67,15 +71,14 @@ export function measuredBlock(study: Study, layout: Layout): Block[] {
   });
   if (rows.length === 0) return [];
 
+  const cells = rows.map(({ name, scores }) => [
+    typeof name === "string" ? { text: name } : name,
+    ...columns.map(({ i, heading }) => cellOf(scores[i], !heading.detail)),
+  ]);
   return [{
-    origin: "measured",
+    ...plainBlock([{ text: corner }, ...columns.map(({ heading }) => heading)], cells),
     heading: capitalised(studyTitle(study)),
-    notes: [studyNote(study), ...overlapNotes(study), ...notes],
-    columns: [{ text: corner }, ...columns.map(({ heading }) => heading)],
-    rows: rows.map(({ name, scores }) => [
-      typeof name === "string" ? { text: name } : name,
-      ...columns.map(({ i, heading }) => cellOf(scores[i], !heading.detail)),
-    ]),
+    notes,
     scores: rows.flatMap(({ scores }) => columns.flatMap(({ i }) => scores[i] ?? [])),
     comparisons,
   }];
@@ -89,14 +92,5 @@ export function listBlock(
   notes: string[] = [],
 ): Block {
   const cells = (texts: readonly string[]): Cell[] => texts.map((text) => ({ text }));
-  const heading = capitalised(studyTitle(study));
-  return {
-    origin: "measured",
-    heading,
-    notes,
-    columns: cells(columns),
-    rows: rows.map(cells),
-    scores: [],
-    comparisons: [],
-  };
+  return { ...plainBlock(cells(columns), rows.map(cells)), heading: capitalised(studyTitle(study)), notes };
 }

@@ -7,7 +7,7 @@ import { madeUp, scratch, store } from "../study/testdata/made_up.ts";
 import { fromCsv } from "../support/csv.ts";
 import { ignoreUnless } from "../support/testdata/needs.ts";
 import { findBrowser } from "./render/picture.ts";
-import { buildReport, exportReport } from "./report.ts";
+import { buildReport, exportReport, formatTable } from "./report.ts";
 
 const HOSTILE = "=[x](y)|<script>alert(1)<b> \\input{a} $_%#&^~ 题目--.csv";
 
@@ -62,7 +62,13 @@ const hasLatex = spawnSync("kpsewhich", ["booktabs.sty"]).status === 0;
 
 Deno.test({ name: "the LaTeX compiles", ignore: ignoreUnless(hasLatex, "latex") }, async () => {
   using folder = scratch();
-  await Deno.writeTextFile(join(folder.path, "tables.tex"), files["tables.tex"]);
+  const report = await buildReport(results);
+  const pasted = [2, "appendix-table4", "runs"].map((table) => formatTable(report, table, { format: "tex" }));
+  assert.match(pasted[0], /^\\begin\{table\*\}.*\n\\caption\{Answer accuracy\..*\n\\label\{tab:scr-table2\}/);
+  await Deno.writeTextFile(
+    join(folder.path, "tables.tex"),
+    files["tables.tex"].replace("\\end{document}", (end) => pasted.join("\n") + end),
+  );
   const args = ["-interaction=nonstopmode", "-halt-on-error", "tables.tex"];
   const { success, stdout } = await new Deno.Command("pdflatex", { args, cwd: folder.path }).output();
   assert(success, new TextDecoder().decode(stdout));
@@ -76,7 +82,7 @@ Deno.test(
     const path = (await exportReport(folder.path, { plots: true })).at(-1);
     assert.equal(path, join(folder.path, "plots", "curves.png"));
     const png = new DataView((await Deno.readFile(path)).buffer);
-    assert.deepEqual([0, 16, 20].map((offset) => png.getUint32(offset)), [0x89504e47, 640, 528]);
+    assert.deepEqual([0, 16, 20].map((offset) => png.getUint32(offset)), [0x89504e47, 640, 488]);
   },
 );
 
@@ -98,9 +104,9 @@ Deno.test("an export replaces the files of one that kept no list, unless they we
   const at = (name) => join(folder.path, name);
   await store([madeUp({})], folder.path);
   const paths = await exportReport(folder.path);
-  Deno.removeSync(at(".scr-written"));
   const earlier = new Date(Date.now() - 60_000);
   for (const path of paths) Deno.utimeSync(path, earlier, earlier);
+  for (const later of [".scr-written", "appendix.md"]) Deno.removeSync(at(later));
   await store([madeUp({ seed: 2 })], folder.path);
 
   const [tex, runs] = ["tables.tex", "runs.csv"].map((name) => Deno.readTextFileSync(at(name)));

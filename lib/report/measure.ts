@@ -27,7 +27,13 @@ export interface Measure {
   note?: string;
   results: Result[];
   sample: Sample;
+  /** Its score is the one without the answer check, which the records keep in place of outcomes. */
+  isUnchecked?: boolean;
 }
+
+export type Metric = "answerAccuracy" | "equationAccuracy";
+
+export const CHOSEN = "chosen on validation";
 
 /** The test splits of all the folds, pooled. */
 export const FIVE_FOLD = "five-fold";
@@ -82,7 +88,7 @@ export function predictionsOf({ predictions }: Result, split: string, network: N
 export function accuracy(
   subject: Subject,
   split = "test",
-  metric: "answerAccuracy" | "equationAccuracy" = "answerAccuracy",
+  metric: Metric = "answerAccuracy",
 ): Measure {
   const key = metric === "answerAccuracy" ? "correct" : "sameEquation";
   return measure(
@@ -91,6 +97,12 @@ export function accuracy(
     metric,
     (result, split) => predictionsOf(result, split, subject.network).map((p) => [p.id, p[key]]),
   );
+}
+
+/** An accuracy of runs with the answer check, as it is without it. */
+export function unchecked(measure: Measure): Measure {
+  const title = `${measure.subject.title}, without the answer check`;
+  return { ...measure, subject: { ...measure.subject, title }, isUnchecked: true };
 }
 
 /** A measure of what the probes found. Runs that have not been probed are left out. */

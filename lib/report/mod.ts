@@ -1,5 +1,3 @@
 /** Tables and plots from finished runs. danfo and Plotly load on first use. docs/experiments.md is the guide. */
-export { tableHtml } from "./render/html.ts";
-export { tableMarkdown } from "./render/markdown.ts";
-export { buildReport, type ExportOptions, exportReport } from "./report.ts";
-export type { Block, Cell, ComparisonRow, Figure, Report, ScoreRow, Table } from "./types.ts";
+export { buildReport, type ExportOptions, exportReport, formatTable, readReport } from "./report.ts";
+export type { Block, Cell, ComparisonRow, Figure, Page, Report, ScoreRow, Table } from "./types.ts";

@@ -6,8 +6,7 @@ const upTo = (count) => ({ right: ({ i }) => i < count });
 
 async function tableOf(name, results) {
   const { blocks } = (await buildReport(results)).tables.find((table) => table.name === name);
-  const all = (key, origin) =>
-    blocks.filter((block) => block.origin === origin).flatMap((block) => block[key]);
+  const all = (key) => blocks.flatMap((block) => block[key]);
   const find = (rows, wanted) => {
     const found = rows.filter((row) => Object.entries(wanted).every(([key, value]) => row[key] === value));
     assert.equal(found.length, 1, JSON.stringify({ wanted, found }));
@@ -15,30 +14,15 @@ async function tableOf(name, results) {
   };
   return {
     blocks,
-    score: (wanted, origin = "measured") => find(all("scores", origin), wanted),
-    comparison: (comparison) => find(all("comparisons", "measured"), { comparison }),
+    score: (wanted) => find(all("scores"), wanted),
+    comparison: (comparison) => find(all("comparisons"), { comparison }),
   };
 }
 
 const SUB = "SCR, sub-network";
 
-Deno.test("a table warns where over 5% of a split was trained on", async () => {
-  async function warnings(shares) {
-    const results = shares.map((share, i) => {
-      const result = madeUp({ seed: i + 1 }, upTo(50));
-      result.record.scores.test.overlap = { share };
-      return result;
-    });
-    return (await tableOf("table2", results)).blocks[0].notes.filter((note) => note.includes("trained on"));
-  }
-  assert.deepEqual(await warnings([0.05, null]), []);
-  assert.deepEqual(await warnings([0.02, 0.125]), [
-    "Up to 12.5% of the test problems were trained on, so their scores may be too high.",
-  ]);
-});
-
 Deno.test("a score is the mean over seeds, with their spread, and a missing one says not run", async () => {
-  const { score, blocks } = await tableOf(
+  const { score } = await tableOf(
     "table2",
     [50, 60, 76].map((count, i) => madeUp({ seed: i + 1 }, upTo(count))),
   );
@@ -54,20 +38,7 @@ Deno.test("a score is the mean over seeds, with their spread, and a missing one 
     "tiny",
   ]);
   assert(ci_low < 50 && ci_high > 76);
-  assert.equal(score({ model: SUB, dataset: "ape210k" }).status, "not run");
-  assert.equal(score({ model: "Plain training", dataset: "bundled", split: "test" }).value, null);
-  assert.equal(score({ model: SUB, dataset: "math23k", split: "test" }, "published").value, 86.8);
-  assert.match(blocks[0].notes[0], /no reproduction/);
-});
-
-Deno.test("only the paper's own settings are called the paper's", async () => {
-  const noteOf = async (settings) =>
-    (await tableOf("table3", [madeUp({ preset: "paper", dataset: "math23k", ...settings })])).blocks[0]
-      .notes[0];
-  assert.match(await noteOf({}), /These are the paper's/);
-  for (const settings of [{ epochs: 1 }, { encoder: "other" }, { dataset: "svamp" }]) {
-    assert.match(await noteOf(settings), /no reproduction/);
-  }
+  assert.equal(score({ model: "Plain training", split: "test" }).status, "not run");
 });
 
 Deno.test("five folds pool their counts, and four are not a score", async () => {
@@ -92,17 +63,18 @@ Deno.test("Ape210k fills its column, and other presets and datasets get blocks o
     madeUp({ ...cpu, preset: "gts" }, upTo(74)),
     madeUp({ ...cpu, dataset: "asdiv-a", fold: 0 }, upTo(70)),
   ]);
-  assert.deepEqual(blocks.map(({ origin }) => origin[0]).join(""), "mmmmpp");
+  assert.deepEqual(blocks.map(({ origin }) => origin[0]).join(""), "mmmmp");
   assert.deepEqual(blocks[0].columns.map(({ text }) => text).slice(1), [
     "Math23k test",
     "Math23k five-fold",
     "Ape210k test",
     "Ape210k filtered",
+    "Math23k validation",
   ]);
   assert.equal(score({ model: SUB, dataset: "ape210k", split: "filtered" }).value, 41);
   assert.equal(score({ model: SUB, dataset: "ape210k-valid", split: "test" }).value, 12);
-  assert.equal(score({ preset: "gts" }).value, 74);
-  assert.equal(score({ model: SUB, dataset: "asdiv-a" }).split, "fold 0");
+  assert.equal(score({ preset: "gts", model: "Plain training", split: "test" }).value, 74);
+  assert.equal(score({ model: SUB, dataset: "asdiv-a", split: "fold 0" }).value, 70);
 });
 
 Deno.test("other settings on the same test problems get a paired test, and other problems none", async () => {
@@ -201,14 +173,6 @@ Deno.test("the probes' tables count what their captions say", async () => {
     (await tableOf("shortcut", results)).comparison(`The gap: ${SUB} − plain training`).difference,
     20,
   );
-});
-
-Deno.test("a long subtitle is wrapped, and loses no word", async () => {
-  const dataset = `${"many words ".repeat(20)}end.csv`;
-  const [{ layout }] = (await buildReport([madeUp({ dataset })])).figures;
-  const lines = layout.title.text.split("<br>").slice(1).map((line) => line.replace(/<[^>]*>/g, ""));
-  assert.equal(lines.join(" "), `Measured, as means over seeds: preset tiny on ${dataset}`);
-  assert(lines.every(({ length }) => length <= 50));
 });
 
 Deno.test("learning curves are means over seeds", async () => {

@@ -1,8 +1,9 @@
 /** From a cell's outcomes to its score. */
 import { intervalOf } from "../study/statistics/interval.ts";
 import { tally } from "../study/statistics/sample.ts";
+import { wilsonInterval } from "../support/interval.ts";
 import { DataFrame } from "./danfo.ts";
-import { divergedSeeds, type Measure } from "./measure.ts";
+import { CHOSEN, divergedSeeds, FIVE_FOLD, type Measure, type Metric } from "./measure.ts";
 import type { Cell, ScoreRow } from "./types.ts";
 import { bracketed, count, points } from "./words.ts";
 
@@ -17,6 +18,21 @@ export const NO_FIGURES = {
   seed_sd: null,
   problems: null,
 } as const;
+
+/** Each seed's hits without the answer check. */
+function uncheckedTallies({ results, subject, split, metric }: Measure): { hits: number; total: number }[] {
+  return [...Map.groupBy(results, ({ record }) => record.config.seed).values()].map((folds) => {
+    const counts = { hits: 0, total: 0 };
+    for (const { record } of folds) {
+      const scores = record.scores[split === FIVE_FOLD || split.startsWith("fold ") ? "test" : split];
+      const share = scores?.unchecked?.[subject.network]?.[metric as Metric] ?? null;
+      if (share === null) continue;
+      counts.hits += share * scores.problems / 100;
+      counts.total += scores.problems;
+    }
+    return counts;
+  });
+}
 
 /** Null where the score does not apply: the runs lack the split, or no problem counts. */
 export function scoreOf(measure: Measure): ScoreRow | null {
@@ -43,13 +59,21 @@ export function scoreOf(measure: Measure): ScoreRow | null {
     return { ...row, status: "diverged", note: seeds > 1 ? `${diverged} of ${seeds} seeds` : null };
   }
 
-  const tallies = [...sample.values()].map((outcomes) => tally([[...outcomes.values()]])).filter((
-    { total },
-  ) => total > 0);
+  const tallies =
+    (measure.isUnchecked
+      ? uncheckedTallies(measure)
+      : [...sample.values()].map((outcomes) => tally([[...outcomes.values()]])))
+      .filter(({ total }) => total > 0);
   if (tallies.length === 0) return null;
   const bySeed = new DataFrame(tallies);
   const [hits, totals] = [bySeed.column("hits").mul(100), bySeed.column("total")];
-  const [ci_low, ci_high] = intervalOf(sample).map(rounded);
+  // An interval over several seeds takes each problem's outcome.
+  const interval = !measure.isUnchecked
+    ? intervalOf(sample)
+    : tallies.length === 1
+    ? wilsonInterval(tallies[0].hits, tallies[0].total)
+    : [];
+  const [ci_low = null, ci_high = null] = interval.map(rounded);
   return {
     ...row,
     value: rounded(hits.sum() / totals.sum()),
@@ -70,8 +94,25 @@ export function cellOf(score: ScoreRow | null, withCount = false): Cell {
   if (value === null) return { text: "△", detail: note ?? "diverged" };
   const details = [
     ci_low !== null && ci_high !== null && bracketed(ci_low, ci_high),
-    seed_sd !== null && `±${points(seed_sd)} (${seeds} seeds)`,
+    seed_sd !== null && `sd ${points(seed_sd)}, ${seeds} seeds`,
     withCount && problems !== null && `n = ${count(problems)}`,
   ];
   return { text: points(value), detail: details.filter(Boolean).join(" ") || undefined };
+}
+
+/** A score as the front page shows it, such as `72.0 ± 2.5 (3)` for three seeds. */
+export function shortCellOf(score: ScoreRow | null): Cell {
+  if (!score || score.value === null) return cellOf(score);
+  const { value, ci_low, ci_high, seeds, note, split } = score,
+    isChosen = note === CHOSEN && split === "validation";
+  const details = [
+    ci_low !== null && `± ${points((ci_high! - ci_low) / 2)}`,
+    (seeds ?? 1) > 1 && `(${seeds})`,
+    isChosen && "chosen",
+  ];
+  return {
+    text: points(value),
+    detail: details.filter(Boolean).join(" ") || undefined,
+    tone: isChosen ? "strong" : undefined,
+  };
 }

@@ -51,12 +51,16 @@ export interface Cell {
   text: string;
   /** Small print, such as an interval. */
   detail?: string;
-  tone?: "strong" | "quiet";
+  /** `quoted` heads a column of published figures. */
+  tone?: "strong" | "quiet" | "quoted";
+  /** For a column's heading: the heading above it, which neighbours may share. */
+  group?: string;
 }
 
-/** Rows under one header, all measured in one study or all published. The first column holds their names. */
+/** Rows under one header. The first column holds their names, and a row of one cell heads those below it. */
 export interface Block {
   origin: Origin;
+  /** It may be empty. */
   heading: string;
   notes: string[];
   columns: Cell[];
@@ -82,11 +86,24 @@ export interface Plot {
 export interface Figure extends Plot {
   name: string;
   title: string;
+  /** What was measured, and in which set-up. */
+  subtitle: string;
   /** The name of the table that it belongs with, or null for learning curves. */
   table: string | null;
 }
 
+export interface Page {
+  /** A line for each set-up that has a column. */
+  setups: string[];
+  tables: Table[];
+  figures: Figure[];
+  notes: string[];
+}
+
 export interface Report {
+  /** The paper's Tables 2 to 5, with the published figures beside ours. */
+  front: Page;
+  /** Every measured score, in a block for each set-up. */
   tables: Table[];
   figures: Figure[];
 }

@@ -58,6 +58,8 @@ Deno.test("a sweep is chosen on validation, and each point tells its interval an
     split: "test",
     metric: "answerAccuracy",
     value: "50",
+    ci_low: "0",
+    ci_high: "100",
   });
 });
 
@@ -67,15 +69,14 @@ Deno.test("Tables 2 and 3 set each baseline beside the tree model", async () => 
   const results = plan.map((config) =>
     madeUp(config, { right: ({ i }) => i < (config.decoder === "sequence" ? 40 : 60) })
   );
-  const { tables } = await buildReport(results);
+  const { front, tables } = await buildReport(results);
   for (const name of ["table2", "table3"]) {
-    const blocks = tables.find((table) => table.name === name).blocks.filter(({ heading }) =>
-      heading.startsWith("Baselines")
-    );
-    assert.deepEqual(blocks.map(({ rows }) => rows.length), [13 * 4]);
-    assert.equal(blocks[0].rows.find(([{ text }]) => text === "MATH-EN, SCR, sub-network")[1].text, "40.0");
-    assert.match(blocks[0].notes.join(" "), /without its mBART/);
+    const [{ rows }] = tables.find((table) => table.name === name).blocks;
+    assert.equal(rows.length, 13 * 4);
+    assert.equal(rows.find(([{ text }]) => text === "MATH-EN, SCR, sub-network")[1].text, "40.0");
   }
+  assert.doesNotMatch(JSON.stringify(front.tables.slice(0, 2)), /not run/);
+  assert.match(front.notes.join(" "), /without its mBART/);
   assert.throws(() => planBaselines({ preset: "graph2tree" }), /already make Graph2Tree/);
   assert.deepEqual(
     planBaselines({ preset: "tiny", baseline: "ape" }, ["scr"]).map(({ decoder }) => decoder),
@@ -113,6 +114,7 @@ Deno.test("runs that differ in adapters, in our additions or in their encoder's 
     "with our answer check, encoder weights aaaaaaaa",
     "without our quantity forms, encoder weights aaaaaaaa",
   ]);
-  const { notes } = blocks.find(({ heading }) => heading.includes("answer check"));
-  assert.match(notes[0], /adapters \(LoRA\) of rank 32.*Our additions.*forms and the answer check/);
+  const [{ rows }] = tables.find(({ name }) => name === "setups").blocks;
+  const [, note] = rows.find(([{ text }]) => text.includes("answer check"));
+  assert.match(note.text, /adapters \(LoRA\) of rank 32.*Our additions.*forms and the answer check/);
 });

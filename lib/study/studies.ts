@@ -6,7 +6,7 @@ import { isRead } from "../config/parts.ts";
 import { defaultsFor } from "../config/settings.ts";
 import { fileName, shown } from "../support/paths.ts";
 import type { Result } from "./results.ts";
-import { ARM_NAMES, asArm, sweepPoint } from "./variations.ts";
+import { ARM_NAMES, asArm, HASHES, sweepPoint } from "./variations.ts";
 
 /** What the tables vary, besides the seed and an idea's options. All else is the same throughout a study. */
 const VARIED = [
@@ -41,6 +41,7 @@ export function resultsOf({ results }: Pick<Study, "results">, config: Config): 
 function changeOf(config: Config, key: keyof Config): string {
   const value = config[key];
   if (key === "adapterRank") return value === null ? "no adapters" : `adapters of rank ${value}`;
+  if (key === "initWeights") return `warm start ${String(value).slice(0, 8)}`;
   if (key === "quantityForms") return `${value ? "with" : "without"} our quantity forms`;
   if (key === "answerCheck") return `${value ? "with" : "without"} our answer check`;
   return `${key} ${shown(value)}`;
@@ -53,7 +54,7 @@ export function changesOf(base: Config): string[] {
     [base, usual].flatMap((config) => decisiveSettings(config).map(([key]) => key as keyof Config)),
   );
   return [...names].filter((key) =>
-    !["seed", "ideaSource", "encoderWeights"].includes(key) && base[key] !== usual[key] && isRead(base, key)
+    !["seed", ...HASHES].includes(key) && base[key] !== usual[key] && isRead(base, key)
   )
     .map((key) => changeOf(base, key));
 }
@@ -121,12 +122,20 @@ function byVersion(results: Result[]): Map<string, Result[]> {
     : Map.groupBy(results, ({ record }) => record.data.fingerprint);
 }
 
-/** Which weights the config's encoder had, if other results had other weights under the same name. */
-function encoderVersionOf({ encoder, encoderWeights }: Config, results: readonly Result[]): string[] {
-  const hasOthers = results.some(({ record: { config } }) =>
-    shown(config.encoder) === shown(encoder) && ![null, encoderWeights].includes(config.encoderWeights)
-  );
-  return encoderWeights && hasOthers ? [`encoder weights ${encoderWeights.slice(0, 8)}`] : [];
+const VERSIONED = [
+  ["encoder", "encoderWeights", "weights"],
+  ["encoder", "encoderSource", "version"],
+  ["decoder", "decoderSource", "version"],
+] as const;
+
+/** Which weights or code the config's parts had, where other results had others under the same name. */
+function versionsOf(base: Config, results: readonly Result[]): string[] {
+  return VERSIONED.flatMap(([part, hash, word]) => {
+    const hasOthers = results.some(({ record: { config } }) =>
+      shown(config[part]) === shown(base[part]) && ![null, base[hash]].includes(config[hash])
+    );
+    return base[hash] && hasOthers ? [`${part} ${word} ${base[hash].slice(0, 8)}`] : [];
+  });
 }
 
 const breadthOf = ({ results }: Study): number =>
@@ -153,7 +162,7 @@ export function studiesOf(unsorted: readonly Result[]): Study[] {
         changes: [
           ...changesOf(base),
           ...version ? [`data ${version.replace(/(?<=^.{8})[^-]+/, "")}`] : [],
-          ...encoderVersionOf(base, all),
+          ...versionsOf(base, all),
           ...methodRevision === METHOD_REVISION ? [] : [`method revision ${methodRevision}`],
         ],
         results: results.filter(({ record }) => hasPlace(base, record.config, results)),

@@ -1,13 +1,12 @@
 /** A sweep's scores as tidy CSV: one figure a line. */
-import type { Config } from "../config/config.ts";
-import { decisiveSettings } from "../config/identity.ts";
 import type { Run } from "../store/record.ts";
 import { checkList, checkObject } from "../support/arguments.ts";
 import { toCsv } from "../support/csv.ts";
 import { type Sweep, sweepOf } from "./sweeps.ts";
-import { armOf } from "./variations.ts";
+import { settingOf, variedIn } from "./variations.ts";
 
-const METRICS = ["answerAccuracy", "equationAccuracy"] as const;
+const KINDS = ["answer", "equation"] as const;
+const COLUMNS = ["seed", "network", "split", "metric", "value", "ci_low", "ci_high"];
 
 /** A run that diverged keeps its lines, with no value. */
 function linesOf({ record: { config, scores, status } }: Run): Record<string, unknown>[] {
@@ -15,9 +14,11 @@ function linesOf({ record: { config, scores, status } }: Run): Record<string, un
   const splits = Object.keys(scores).length > 0 ? Object.keys(scores) : ["test"];
   return networks.flatMap((network) =>
     splits.flatMap((split) =>
-      METRICS.map((metric) => {
-        const value = status === "ok" ? scores[split][network]?.[metric] : null;
-        return { seed: config.seed, network, split, metric, value: value && Number(value.toFixed(4)) };
+      KINDS.map((kind) => {
+        const metric = `${kind}Accuracy` as const, own = status === "ok" ? scores[split][network] : null;
+        const [value, ci_low, ci_high] = [own?.[metric], ...own?.[`${kind}Interval`] ?? []]
+          .map((figure) => figure && Number(figure.toFixed(4)));
+        return { seed: config.seed, network, split, metric, value, ci_low, ci_high };
       })
     )
   );
@@ -25,22 +26,17 @@ function linesOf({ record: { config, scores, status } }: Run): Record<string, un
 
 /** Each run as a point of its own, under the settings in which the runs differ. */
 export function sweepAmong(runs: readonly Run[]): Sweep {
-  const configs = runs.map(({ record }) => record.config);
-  const names = new Set(configs.flatMap((config) => decisiveSettings(config).map(([name]) => name)));
-  const valueOf = ({ record: { config, data } }: Run, name: string): unknown =>
-    name === "arm" ? armOf(config) : name === "dataset" ? data.name : config[name as keyof Config];
-  const settings = ["dataset", "arm", ...names].filter((name) =>
-    !["seed", "variant"].includes(name) && new Set(runs.map((run) => valueOf(run, name))).size > 1
-  );
-  return sweepOf(runs.map((run) => ({
-    values: Object.fromEntries(settings.map((name) => [name, valueOf(run, name)])),
+  const configs = runs.map(({ record: { config, data } }) => ({ ...config, dataset: data.name }));
+  const settings = variedIn(configs);
+  return sweepOf(runs.map((run, i) => ({
+    values: Object.fromEntries(settings.map((name) => [name, settingOf(configs[i], name)])),
     runs: [run.record.name],
   })));
 }
 
 /**
- * CSV with a column for each varied setting, and then `seed, network, split, metric, value`. Without a stored
- * sweep, the varied settings are those in which the runs differ.
+ * CSV with a column for each varied setting, and then `seed, network, split, metric, value, ci_low, ci_high`. The
+ * last two are the ends of that one run's 95% interval. Without a stored sweep, the varied settings are those in which the runs differ.
  *
  * ```ts ignore
  * await Deno.writeTextFile("sweep.csv", sweepCsv(await readResults("results")));
@@ -60,5 +56,5 @@ export function sweepCsv(runs: readonly Run[], sweep?: Sweep): string {
       ...line,
     }));
   });
-  return toCsv(lines, [...settings, "seed", "network", "split", "metric", "value"]);
+  return toCsv(lines, [...settings, ...COLUMNS]);
 }

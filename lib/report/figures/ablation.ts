@@ -1,14 +1,15 @@
 /** Table 4's paired differences, as a forest plot. */
 import type { Data, Layout } from "plotly.js-dist-min";
 import type { Study } from "../../study/studies.ts";
+import { counted } from "../../support/plural.ts";
 import { rounded } from "../score.ts";
 import { contrastsOf } from "../tables/ablation.ts";
 import type { Figure } from "../types.ts";
-import { bracketed, NETWORK_TITLES, points, studyTitle } from "../words.ts";
-import { AXIS, CARD, COLOURS, LEGEND_BELOW, seedsText, titled } from "./style.ts";
+import { bracketed, NETWORK_TITLES, points } from "../words.ts";
+import { COLOURS, figureOf, LEGEND_BELOW } from "./style.ts";
 
 /** There is none for fewer than two pairs of arms. */
-export function ablationFigure(study: Study, name: string): Figure[] {
+export function ablationFigure(study: Study): Figure[] {
   const contrasts = contrastsOf(study);
   if (contrasts.length < 2) return [];
   const data = Object.values(NETWORK_TITLES).map((network, i): Data => {
@@ -32,32 +33,24 @@ export function ablationFigure(study: Study, name: string): Figure[] {
       marker: { size: 8, color: COLOURS[i] },
       hovertext: own.map(({ difference, ci_low, ci_high, seeds, verdict }) =>
         `${points(difference)} points, 95% interval ${bracketed(ci_low, ci_high)}<br>${
-          seedsText(seeds)
+          counted(seeds, "seed")
         }. ${verdict}`
       ),
       hoverinfo: "text",
     };
   });
-  const title = "Ablations: paired differences";
-  const frame = titled(
-    title,
-    `Measured, with 95% intervals: ${studyTitle(study)}`,
-    40 + 68 * contrasts.length,
-  );
   const layout: Partial<Layout> = {
-    ...CARD,
-    ...frame,
-    margin: { ...frame.margin, l: 12 },
+    height: 40 + 68 * contrasts.length,
+    margin: { l: 12 },
     xaxis: {
-      ...AXIS,
       title: { text: "Test answer accuracy, in points" },
       rangemode: "tozero",
       zeroline: true,
-      zerolinecolor: COLOURS[3],
+      zerolinecolor: "#333333",
     },
     yaxis: { visible: false, range: [contrasts.length - 0.5, -0.6] },
     annotations: contrasts.map(({ what, arms, comparisons: [{ seeds }] }, row) => ({
-      text: `<b>${what}</b><br>${arms}, ${seedsText(seeds)}`,
+      text: `<b>${what}</b><br>${arms}, ${counted(seeds, "seed")}`,
       xref: "paper",
       x: 0,
       xanchor: "left",
@@ -69,5 +62,6 @@ export function ablationFigure(study: Study, name: string): Figure[] {
     })),
     legend: LEGEND_BELOW,
   };
-  return [{ name, title, table: "table4", data, layout }];
+  const about = { kind: "ablation", title: "Ablations: paired differences", table: "table4" };
+  return [figureOf(study, about, "with 95% intervals", data, layout)];
 }

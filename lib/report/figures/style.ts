@@ -1,38 +1,49 @@
 /** What all plots have in common. Plotly wraps no text, so each is laid out to be whole on a phone too. */
-import type { Layout } from "plotly.js-dist-min";
+import type { Data, Layout } from "plotly.js-dist-min";
+import type { ArmName } from "../../config/arms.ts";
 import type { Run } from "../../store/record.ts";
+import { baselineOf } from "../../study/setups.ts";
+import type { Study } from "../../study/studies.ts";
 import { wilsonInterval } from "../../support/interval.ts";
-import type { ScoreRow } from "../types.ts";
-import { bracketed, plotLabel, points } from "../words.ts";
+import { counted } from "../../support/plural.ts";
+import type { Figure, Plot, ScoreRow } from "../types.ts";
+import { bracketed, plotLabel, points, studyTitle } from "../words.ts";
 
-/** Okabe and Ito's colours, which people with colour blindness can tell apart. */
-export const COLOURS = [
-  "#0072b2",
-  "#e69f00",
-  "#009e73",
-  "#333333",
-  "#999999",
-  "#cc79a7",
-  "#d55e00",
-  "#56b4e9",
-];
+/** An arm has one colour in every plot. They are Okabe and Ito's, which people with colour blindness can tell apart. */
+export const ARM_COLOURS: Readonly<Record<ArmName, string>> = {
+  "scr": "#0072b2",
+  "equal-steps": "#e69f00",
+  "plain": "#999999",
+  "without-pruning": "#009e73",
+  "without-mutual-learning": "#cc79a7",
+  "dropout-consistency": "#56b4e9",
+  "released": "#d55e00",
+};
+
+/** For all that is not an arm, such as the two networks or the two splits. */
+export const COLOURS = ["#a58ad6", "#222222", "#882255", "#999933", "#44aa99", "#332288", "#8c510a"];
 
 export const BLUES: [number, string][] = [[0, "#eef5fa"], [0.5, "#7dbbe0"], [1, "#00507d"]];
 
-export const AXIS = {
-  gridcolor: "#e9ebef",
-  linecolor: "#c5cad3",
-  showline: true,
-  zeroline: false,
-  automargin: true,
-} as const;
+const AXIS = { automargin: true, zeroline: false, gridcolor: "#e9ebef", title: { standoff: 8 } };
 
 /** A plot is a white card, whatever the theme of the page. */
-export const CARD = {
+const CARD = {
   font: { family: "system-ui, sans-serif", size: 12, color: "#1f2530" },
   paper_bgcolor: "white",
   plot_bgcolor: "white",
 } as const;
+
+export const TEMPLATE: Layout["template"] = {
+  layout: {
+    ...CARD,
+    title: { x: 0.02, font: { size: 14 } },
+    colorway: Object.values(ARM_COLOURS),
+    margin: { t: 64, r: 16, b: 40, l: 48 },
+    xaxis: AXIS,
+    yaxis: AXIS,
+  },
+};
 
 export const LEGEND_BELOW = {
   orientation: "h",
@@ -53,26 +64,49 @@ export function wrapped(text: string, width: number = SMALL_WIDTH): string[] {
   ) ?? [];
 }
 
-/** The title, the margins and the height of a plot whose drawing is `height` pixels high. */
-export function titled(title: string, subtitle: string, height: number): Partial<Layout> {
-  const [lines, small] = [wrapped(title, TITLE_WIDTH), wrapped(subtitle)];
-  const text = [...lines, ...small.map((line) => `<span style="font-size:11px">${line}</span>`)].join("<br>");
-  const top = 26 + 18 * (lines.length + small.length);
+/** Every plot of the kit's is made here. `height` is that of the drawing, below the title. */
+export function plotOf(title: string, data: Data[], given: Partial<Layout>, subtitle = ""): Plot {
+  const { height = 260, margin, ...layout } = given;
+  const lines = [
+    ...wrapped(title, TITLE_WIDTH),
+    ...wrapped(subtitle).map((line) => `<span style="font-size:11px">${line}</span>`),
+  ];
+  const top = 26 + 18 * lines.length, pad = { l: 8, t: lines.length > 1 ? 22 : 10 };
   return {
-    title: {
-      text,
-      x: 0,
-      y: 1,
-      yanchor: "top",
-      pad: { l: 8, t: lines.length + small.length > 1 ? 22 : 10 },
-      font: { size: 14 },
+    data,
+    layout: {
+      template: TEMPLATE,
+      ...CARD,
+      title: { text: lines.join("<br>"), x: 0, y: 1, yanchor: "top", pad, font: { size: 14 } },
+      margin: { l: 48, r: 12, t: top, b: 48, ...margin },
+      height: top + height + 48,
+      ...layout,
     },
-    margin: { l: 48, r: 12, t: top, b: 48 },
-    height: top + height + 48,
   };
 }
 
-export const seedsText = (seeds: number): string => `${seeds} seed${seeds === 1 ? "" : "s"}`;
+/** The plot for a page that gives the title itself. The room that is left is for Plotly's buttons. */
+export function untitled({ data, layout: { title: _, margin, height, ...layout } }: Plot): Plot {
+  return { data, layout: { ...layout, margin: { ...margin, t: 26 }, height: height! - margin!.t! + 26 } };
+}
+
+/** A figure of the report. Its name is in three parts until the report keeps those that it needs. */
+export function figureOf(
+  study: Study,
+  { kind, title, table }: { kind: string; title: string; table: string | null },
+  how: string,
+  data: Data[],
+  layout: Partial<Layout>,
+): Figure {
+  const { base: { preset, epochs }, dataset, changes } = study, baseline = baselineOf(study);
+  const model = baseline === null || baseline.toLowerCase() === preset ? "" : ` ${baseline}`;
+  const others = changes.filter((change) => !change.startsWith("epochs"));
+  const name = `${kind}/${preset}${model} ${dataset.replace(/ \(.*/, "")} ${
+    counted(epochs, "epoch")
+  }/${others}`;
+  const subtitle = `Measured, ${how}: ${studyTitle(study)}`;
+  return { name, title, subtitle, table, ...plotOf(title, data, layout, subtitle) };
+}
 
 /** What a point says under the pointer. */
 export function hoverOf(name: string, score: ScoreRow | null): string {
@@ -81,7 +115,7 @@ export function hoverOf(name: string, score: ScoreRow | null): string {
   return [
     ...wrapped(name, TITLE_WIDTH),
     `${points(value)}%, 95% interval ${bracketed(ci_low, ci_high)}`,
-    seedsText(seeds ?? 1),
+    counted(seeds ?? 1, "seed"),
   ].join("<br>");
 }
 

@@ -3,7 +3,8 @@ import type { Data } from "plotly.js-dist-min";
 import type { Matrix } from "../../solving/run_inspection.ts";
 import type { EncoderInspection } from "../../solving/encoder_inspection.ts";
 import type { Run } from "../../store/record.ts";
-import { BLUES, LEGEND_BELOW } from "../figures/style.ts";
+import { armOf } from "../../study/variations.ts";
+import { ARM_COLOURS, BLUES, COLOURS, LEGEND_BELOW } from "../figures/style.ts";
 import type { Plot } from "../types.ts";
 import { plotLabel } from "../words.ts";
 import { AMBER, BLUE, plotOf } from "./plot.ts";
@@ -40,12 +41,15 @@ export function countsPlot(title: string, pairs: readonly (readonly [string, str
 
 /** The share of each matrix that is pruned, with a bar for each run. */
 export function sparsityPlot(runs: Readonly<Record<string, Run>>): Plot {
-  const data = Object.entries(runs).map(([name, { record: { sparsity } }]): Data => {
+  const arms = Object.values(runs).map(({ record }) => armOf(record.config));
+  const colours = new Set(arms).size === arms.length ? arms.map((arm) => ARM_COLOURS[arm]) : COLOURS;
+  const data = Object.entries(runs).map(([name, { record: { sparsity } }], i): Data => {
     const matrices = Object.keys(sparsity).sort();
     return {
       type: "bar",
       orientation: "h",
       name: plotLabel(name),
+      marker: { color: colours[i % colours.length] },
       y: matrices.map((matrix) => matrix.replace(/\.weight$/, "")),
       x: matrices.map((matrix) => Number((100 * sparsity[matrix]).toFixed(1))),
     };

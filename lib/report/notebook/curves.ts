@@ -1,10 +1,10 @@
 /** The curves of one run. */
 import type { Data, Layout } from "plotly.js-dist-min";
 import type { EpochRecord, Run } from "../../store/record.ts";
-import { LEGEND_BELOW, validationText } from "../figures/style.ts";
+import { COLOURS, LEGEND_BELOW, validationText } from "../figures/style.ts";
 import { NETWORK_TITLES } from "../words.ts";
 import type { Plot } from "../types.ts";
-import { AMBER, BLUE, GREEN, plotOf } from "./plot.ts";
+import { plotOf } from "./plot.ts";
 
 /** A loss, and the epochs that had passed when it was taken. */
 export type Point = readonly [epochs: number, loss: number];
@@ -44,7 +44,7 @@ export function curvesPlot(title: string, run: Run): Plot {
     showlegend: history.some((record) => typeof of(record) === "number"),
   });
   const accuracies = (["source", "subnetwork"] as const).map((network, i) => ({
-    ...byEpoch(NETWORK_TITLES[network], i ? AMBER : BLUE, ({ validation }) => validation?.[network]),
+    ...byEpoch(NETWORK_TITLES[network], COLOURS[i], ({ validation }) => validation?.[network]),
     yaxis: "y2",
     hovertext: history.map(({ epoch, validation }) =>
       `epoch ${epoch}: ${validationText(run, validation?.[network] ?? 0)}<br>${
@@ -61,7 +61,7 @@ export function curvesPlot(title: string, run: Run): Plot {
       ...thinned(lossPoints(history)),
       line: { color: "#667085", width: 1.2 },
     },
-    byEpoch("KL per node", GREEN, ({ kl }) => kl),
+    byEpoch("KL per node", COLOURS[3], ({ kl }) => kl),
     ...accuracies,
   ] as Data[];
   const time: Layout["xaxis"] = {

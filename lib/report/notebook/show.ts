@@ -12,8 +12,6 @@ import { checkProblems, readStatement } from "../../data/statement.ts";
 import { expressionOf } from "../../expression/checked.ts";
 import type { Expression } from "../../expression/tree.ts";
 import type { Result } from "../../study/results.ts";
-import { InputError } from "../../support/errors.ts";
-import { didYouMean } from "../../support/suggest.ts";
 import { readLosses, readMatrix, readSteps } from "../../solving/run_inspection.ts";
 import type { EncoderInspection } from "../../solving/encoder_inspection.ts";
 import { solveByVote, type VotedSolution } from "../../solving/ensemble.ts";
@@ -31,13 +29,14 @@ import {
   wrongArgument,
 } from "../../support/arguments.ts";
 import { pictureOf } from "../render/picture.ts";
-import { buildReport } from "../report.ts";
+import { partOf, withoutTests } from "../pages.ts";
+import { buildReport, readReport } from "../report.ts";
 import type { Figure, Plot, Report } from "../types.ts";
 import { countsPlot, maskPlot, sparsityPlot, statesPlot } from "./charts.ts";
 import { gridInView } from "./live.ts";
 import { type Bundle, Output } from "./output.ts";
 import { plotBundle, TEMPLATE } from "./plot.ts";
-import { comparisonBundle, type Frame, rowsBundle, tableBundle } from "./tables.ts";
+import { comparisonBundle, type Frame, pageBundle, rowsBundle } from "./tables.ts";
 import {
   answersBundle,
   attentionBundle,
@@ -60,7 +59,14 @@ const display = (bundle: Bundle): Promise<void> => new Output().show(bundle);
 export async function figure(given: Plot): Promise<void> {
   checkObject("show.figure", given, "a Plotly figure: { data, layout }", "data");
   // A report's figure has a name, a title and a table too.
-  const parts = { data: "a list", layout: "an object", name: "text", title: "text", table: "text" } as const;
+  const parts = {
+    data: "a list",
+    layout: "an object",
+    name: "text",
+    title: "text",
+    subtitle: "text",
+    table: "text",
+  } as const;
   checkOptions<Plot & Partial<Figure>>("show.figure", given, parts);
   const plot = { data: given.data, layout: { template: TEMPLATE, ...given.layout } };
   await new Output().show(plotBundle(plot, await pictureOf(plot)));
@@ -74,22 +80,24 @@ export async function table(rows: readonly object[] | Frame | object, ...extra: 
   await display(rowsBundle([rows].flat().map((row) => hasKeys(row) ? row : { value: row })));
 }
 
-/** The report's table or figure of this name, such as `table4` or `sweep-alpha`. */
+/** The report's table or figure of this name, such as `table4` or `sweep-alpha`. A kind of figure gives its first. */
 export async function report(whole: Report, name: string, ...extra: never[]): Promise<void> {
   checkNoOptions("show.report", extra);
   checkObject(
     "show.report",
     whole,
     'what buildReport gives, and then a name such as "table2"',
-    "tables",
+    "front",
     "figures",
   );
-  const all = [...whole.tables, ...whole.figures], found = all.find((part) => part.name === name);
-  if (found) return await ("blocks" in found ? display(tableBundle(found)) : figure(found));
-  const names = all.map((part) => part.name);
-  throw new InputError(
-    `The report has no "${name}".${didYouMean(String(name), names)} It has ${names.join(", ")}.`,
-  );
+  const found = partOf(whole, String(name));
+  await ("data" in found ? figure(found) : display(pageBundle(found)));
+}
+
+/** The paper's Tables 2 to 5 for a folder of results, with the published figures beside ours, and the verdict. */
+export async function tables(folder: RunPath, ...extra: never[]): Promise<void> {
+  checkNoOptions("show.tables", extra);
+  await display(pageBundle(withoutTests((await readReport(folder)).front)));
 }
 
 /** Trains a grid of any settings, and shows its table, its plot and a link to its CSV. It gives the results. */

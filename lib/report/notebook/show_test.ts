@@ -7,6 +7,7 @@ import { countsPlot, maskPlot, similarities } from "./charts.ts";
 import { lossPoints, thinned } from "./curves.ts";
 import { toFrame } from "./frame.ts";
 import { findBrowser, pictureOf } from "../render/picture.ts";
+import { buildReport } from "../report.ts";
 import * as show from "./show.ts";
 import { sketch } from "./sketch.ts";
 import { rowsBundle } from "./tables.ts";
@@ -84,5 +85,5 @@ Deno.test(
 
 Deno.test("show says so outside a notebook, and suggests a name that the report has", async () => {
   await assert.rejects(async () => await show.table([]), InputError);
-  await assert.rejects(show.report({ tables: [{ name: "table4" }], figures: [] }, "tabel4"), /mean "?table4/);
+  await assert.rejects(show.report(await buildReport([]), "tabel4"), /mean "?table4/);
 });

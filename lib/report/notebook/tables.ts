@@ -5,10 +5,10 @@ import { describeSource } from "../../study/comparison/predictions/reading.ts";
 import { forReader } from "../../support/cell_words.ts";
 import { fileName } from "../../support/paths.ts";
 import { counted } from "../../support/plural.ts";
-import { comparisonGrids, type Grid, NOTHING } from "../render/common.ts";
-import type { Block, Cell, Table } from "../types.ts";
+import { comparisonGrids, flatColumns, type Grid, NOTHING } from "../render/common.ts";
+import type { Block, Cell, Page } from "../types.ts";
 import { bracketed, count, NETWORK_TITLES, points } from "../words.ts";
-import { amber, blue, grid, htmlBundle, joined, QUIET, type Rich, smallPrint, styled } from "./html.ts";
+import { amber, grid, htmlBundle, joined, QUIET, type Rich, smallPrint, styled } from "./html.ts";
 import type { Bundle } from "./output.ts";
 
 /** What a table needs of a danfo frame. */
@@ -53,25 +53,26 @@ function cellOf({ text, detail, tone }: Cell): Rich {
 }
 
 function gridOf({ columns, rows }: Grid): Rich {
-  return grid(columns.map(cellOf), rows.map((row) => row.map(cellOf)), (column) => column > 0);
+  return grid(flatColumns(columns).map(cellOf), rows.map((row) => row.map(cellOf)), (column) => column > 0);
 }
 
-function blockOf(block: Block): Rich {
-  const [tint, edge] = block.origin === "measured" ? [blue, "#0072b2"] : [amber, "#e69f00"];
-  const badge = styled("b", `${tint(0.25)};padding:1px 6px;margin-right:8px;font-size:11px`, block.origin);
-  const parts = [
-    styled("div", "font-weight:bold", joined([badge, block.heading], ": ")),
-    ...block.notes.length > 0 ? [smallPrint(block.notes.join(" "))] : [],
+function blockOf(block: Block): Rich[] {
+  return [
+    ...block.heading ? [styled("div", "font-weight:bold;margin-top:10px", block.heading)] : [],
+    ...block.notes.map(smallPrint),
     ...[block, ...comparisonGrids(block)].map(gridOf),
   ];
-  return styled("div", `border-left:3px solid ${edge};padding-left:12px;margin:14px 0`, joined(parts, "\n"));
 }
 
-export function tableBundle({ title, caption, blocks }: Table): Bundle {
+export function pageBundle({ setups, tables, notes }: Page): Bundle {
   return htmlBundle(
-    styled("div", "font-size:16px;font-weight:bold;margin-top:8px", title),
-    smallPrint(caption),
-    ...blocks.length > 0 ? blocks.map(blockOf) : [smallPrint(NOTHING)],
+    ...setups.map(smallPrint),
+    ...tables.flatMap(({ title, caption, blocks }) => [
+      styled("div", "font-size:16px;font-weight:bold;margin-top:14px", title),
+      smallPrint(caption),
+      ...blocks.length > 0 ? blocks.flatMap(blockOf) : [smallPrint(NOTHING)],
+    ]),
+    ...notes.map(smallPrint),
   );
 }
 

@@ -1,93 +1,113 @@
 /** One page that needs no network: Plotly is inlined, and its policy forbids every request. */
-import type { Block, Cell, Figure, Report, Table } from "../types.ts";
-import { capitalised, LEGEND } from "../words.ts";
-import { comparisonGrids, type Grid, NOTHING, TITLE } from "./common.ts";
-import { PAGE_STYLE, TABLE_STYLE } from "./style.ts";
-import { svgOf } from "./svg.ts";
+import { untitled } from "../figures/style.ts";
+import type { Block, Cell, Figure, Page, Table } from "../types.ts";
+import { comparisonGrids, type Grid, groupsOf, TITLE } from "./common.ts";
+import { STYLE } from "./style.ts";
 
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:";
 
+/** A plot is drawn once its part of the page is open, when it has a width. */
+const DRAW = `function draw() {
+  for (const { name, data, layout } of figures) {
+    const place = document.getElementById("plot-" + name);
+    if (place.data || place.closest("details:not([open])")) continue;
+    place.replaceChildren();
+    Plotly.newPlot(place, data, layout, { responsive: true, displaylogo: false, showSendToCloud: false });
+  }
+}
+draw();
+addEventListener("toggle", draw, true);`;
+
 const escape = (text: string): string =>
   text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
-const paragraph = (text: string): string => text && `<p>${escape(text)}</p>`;
+const each = <T>(items: readonly T[], html: (item: T, i: number) => string): string =>
+  items.map(html).join("");
+const element = (tag: string, text: string): string => text && `<${tag}>${escape(text)}</${tag}>\n`;
 
-function cellHtml({ text, detail, tone }: Cell, scope?: "col" | "row"): string {
-  const content = `${tone ? `<span class="${tone}">${escape(text)}</span>` : escape(text)}${
-    detail ? `<small>${escape(detail)}</small>` : ""
-  }`;
-  return scope ? `<th scope="${scope}">${content}</th>` : `<td>${content}</td>`;
+function cellHtml({ text, detail, tone }: Cell, tag: string, attributes = ""): string {
+  const small = detail ? ` <small>${escape(detail.replace("± ", "±"))}</small>` : "";
+  const look = tone ?? (/\S{24}/.test(text) && "long");
+  return `<${tag}${attributes}${look ? ` class="${look}"` : ""}><span>${
+    escape(text)
+  }</span>${small}</${tag}>`;
 }
 
 function gridHtml({ columns, rows }: Grid, kind: string): string {
-  const body = rows.map((row) =>
-    `<tr>${row.map((cell, i) => cellHtml(cell, i === 0 ? "row" : undefined)).join("")}</tr>`
+  const groups = each(
+    groupsOf(columns),
+    ({ text, span }) => cellHtml({ text }, text ? "th" : "td", ` colspan="${span}"`),
   );
-  const header = columns.map((cell) => cellHtml(cell, "col")).join("");
-  return `<table class="${kind}"><thead><tr>${header}</tr></thead><tbody>\n${
-    body.join("\n")
-  }\n</tbody></table>`;
+  const header = each(columns, (cell) => cellHtml(cell, "th", ' scope="col"'));
+  const tints = each(columns, ({ tone }) => tone === "quoted" ? '<col class="quoted">' : "<col>");
+  const body = each(
+    rows,
+    ([name, ...cells]) =>
+      cells.length === 0
+        ? `<tr class="part">${cellHtml(name, "th", ` colspan="${columns.length}"`)}</tr>\n`
+        : `<tr>${cellHtml(name, "th", ' scope="row"')}${each(cells, (cell) => cellHtml(cell, "td"))}</tr>\n`,
+  );
+  return `<div class="scroll"><table class="${kind}">${tints}<thead>${
+    groups && `<tr class="groups">${groups}</tr>`
+  }<tr>${header}</tr></thead><tbody>\n${body}</tbody></table></div>`;
 }
 
 function blockHtml(block: Block): string {
-  return [
-    `<div class="block ${block.origin}"><h3><span class="origin">${block.origin}</span> ${
-      escape(block.heading)
-    }</h3>`,
-    paragraph(block.notes.join(" ")),
-    gridHtml(block, block.scores.length > 0 ? "scores" : "list"),
-    ...comparisonGrids(block).map((grid) => gridHtml(grid, "comparisons")),
-    "</div>",
-  ].join("\n");
+  const kind = block.columns.some(({ group }) => group)
+    ? "paper"
+    : block.scores.length > 0
+    ? "scores"
+    : "list";
+  return `<div class="block">${element("h3", block.heading)}${element("p", block.notes.join(" "))}${
+    gridHtml(block, kind)
+  }${each(comparisonGrids(block), (grid) => gridHtml(grid, "comparisons"))}</div>\n`;
 }
 
-/** Measured blocks stand on the left, and the published ones that follow them on their right. */
-function tableBody({ title, caption, blocks }: Table): string {
-  const rows: Block[][] = [];
-  for (const block of blocks) {
-    if (rows.length === 0 || (block.origin === "measured" && rows.at(-1)!.at(-1)!.origin === "published")) {
-      rows.push([]);
-    }
-    rows.at(-1)!.push(block);
-  }
-  const stacks = (row: Block[]): string[] =>
-    [...Map.groupBy(row, ({ origin }) => origin)].map(([origin, own]) =>
-      `<div class="stack${origin === "published" ? " aside" : ""}">${own.map(blockHtml).join("\n")}</div>`
-    );
-  const body = rows.map((row) => `<div class="row">${stacks(row).join("\n")}</div>`).join("\n");
-  return `<h2>${escape(title)}</h2>\n${paragraph(caption)}\n${body || paragraph(NOTHING)}`;
-}
+const tableHtml = ({ caption, blocks }: Table): string =>
+  `${element("p", caption)}<div class="row">${each(blocks, blockHtml)}</div>`;
 
-/** One table as a piece of HTML with its own style, for a notebook or a page of your own. */
-export function tableHtml(table: Table): string {
-  return `<div class="scr"><style>${TABLE_STYLE}</style>\n${tableBody(table)}</div>`;
-}
-
+/** Titles are the page's own text, which wraps at any width. */
 function figuresHtml(figures: readonly Figure[]): string {
-  const plots = figures.map((figure) =>
-    `<figure aria-label="${escape(figure.title)}"><div class="plot" id="plot-${figure.name}">${
-      svgOf(figure)
-    }</div></figure>`
+  const plots = each(
+    figures,
+    ({ name, title, subtitle }) =>
+      `<figure><figcaption>${element("b", title)}${
+        element("small", subtitle)
+      }</figcaption><div class="plot" id="plot-${name}">` +
+      "<p>This viewer runs no scripts. To see the plot, press Trust HTML in JupyterLab, or open the file in a browser.</p></div></figure>\n",
   );
-  return plots.length > 0 ? `<div class="row">${plots.join("\n")}</div>` : "";
+  return plots && `<div class="plots">${plots}</div>`;
 }
 
-export async function reportHtml({ tables, figures }: Report): Promise<string> {
+export async function reportHtml(front: Page, appendix: Page): Promise<string> {
   const { default: plotly } = await import("plotly.js-dist-min/plotly.min.js", { with: { type: "text" } });
-  const figuresOf = (name: string | null): string =>
-    figuresHtml(figures.filter(({ table }) => table === name));
-  const sections = tables.map((table) => ({
-    name: table.name,
-    html: tableBody(table) + figuresOf(table.name),
+  const list = (items: readonly string[]): string => `<ul>${each(items, (item) => element("li", item))}</ul>`;
+  const fold = (id: string, title: string, html: string): string =>
+    html && `<details id="${id}">${element("summary", title)}${html}</details>\n`;
+  const isSweep = ({ table }: Figure): boolean => table === "sweep";
+  const sections = [
+    ...front.tables.map((table) => [
+      table.name,
+      table.title,
+      tableHtml(table) + figuresHtml(table.name === "sweep" ? front.figures.filter(isSweep) : []),
+    ]),
+    ["plots", "Plots", figuresHtml(front.figures.filter((figure) => !isSweep(figure)))],
+    ["notes", "Notes", list(front.notes)],
+    [
+      "appendix",
+      "Appendix",
+      element("p", appendix.notes.join(" ")) +
+      each(appendix.tables, (table) => fold(table.name, table.title, tableHtml(table))) +
+      fold("other-plots", "The other plots", figuresHtml(appendix.figures)),
+    ],
+  ].filter(([, , html]) => html);
+  const label = (id: string): string =>
+    id[0].toUpperCase() + id.slice(1).replace(/\d/, " $&").replace("-", " ");
+  const figures = [...front.figures, ...appendix.figures].map((figure) => ({
+    name: figure.name,
+    ...untitled(figure),
   }));
-  const curves = paragraph(
-    "Accuracy is the sub-network's, where there is one, and the likelihood the source's. Click a name to show or hide its curves.",
-  );
-  sections.splice(-1, 0, { name: "curves", html: `<h2>Learning curves</h2>\n${curves}${figuresOf(null)}` });
-  const links = sections.map(({ name }) =>
-    `<a href="#${name}">${capitalised(name.replace(/\d/, " $&"))}</a>`
-  );
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -96,26 +116,23 @@ export async function reportHtml({ tables, figures }: Report): Promise<string> {
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <link rel="icon" href="data:,">
 <title>${TITLE}</title>
-<style>${TABLE_STYLE}${PAGE_STYLE}</style>
+<style>${STYLE}</style>
 </head>
-<body class="scr">
+<body>
 <header><h1>${TITLE}</h1>
-${
-    paragraph(
-      "Blue blocks were measured from the runs listed at the end. Amber blocks are published figures, quoted as they are.",
-    )
-  }
-${LEGEND.map(paragraph).join("\n")}</header>
-<nav>${links.join("")}</nav>
+<p>The paper's published figures, and beside them ours. Each of our columns is one set-up.</p>${
+    list(front.setups)
+  }</header>
+<nav>${each(sections, ([id]) => `<a href="#${id}">${label(id)}</a>`)}</nav>
 <main>
-${sections.map(({ name, html }) => `<section id="${name}">${html}</section>`).join("\n")}
-</main>
+${
+    each(sections, ([id, title, html]) =>
+      `<section id="${id}">${element("h2", title)}${html}</section>\n`)
+  }</main>
 <script>${plotly}</script>
 <script>
-for (const { name, data, layout } of ${JSON.stringify(figures).replaceAll("<", "\\u003c")}) {
-  document.getElementById("plot-" + name).replaceChildren();
-  Plotly.newPlot("plot-" + name, data, layout, { responsive: true, displaylogo: false, showSendToCloud: false });
-}
+const figures = ${JSON.stringify(figures).replaceAll("<", "\\u003c")};
+${DRAW}
 </script>
 </body>
 </html>

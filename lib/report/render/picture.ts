@@ -34,24 +34,27 @@ export function findBrowser(): string | null {
   throw new InputError(`SCR_BROWSER is ${named}, which is not a program. Name a Chromium, or say off.`);
 }
 
-async function pageOf({ data, layout }: Plot): Promise<string> {
+async function pageOf(plots: readonly Plot[]): Promise<string> {
   const { default: plotly } = await import("plotly.js-dist-min/plotly.min.js", { with: { type: "text" } });
-  const size = { format: "png", width: layout.width ?? WIDTH, height: layout.height ?? 400 };
+  const calls = plots.map(({ data, layout }) => [
+    { data, layout },
+    { format: "png", width: layout.width ?? WIDTH, height: layout.height ?? 400 },
+  ]);
   return `<!doctype html><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src data: blob: 'unsafe-inline'">
 <body><script>${plotly}</script><script>
-Plotly.toImage(...${JSON.stringify([{ data, layout }, size]).replaceAll("<", "\\u003c")})
-  .then((url) => document.body.textContent = url);
+Array.fromAsync(${JSON.stringify(calls).replaceAll("<", "\\u003c")}, (call) => Plotly.toImage(...call))
+  .then((urls) => document.body.textContent = urls.join(" "));
 </script>`;
 }
 
-/** The PNG in base 64, or null if no browser could draw it. */
-export async function pictureOf(plot: Plot): Promise<string | null> {
+/** The PNGs in base 64, or null if no browser could draw them. */
+export async function picturesOf(plots: readonly Plot[]): Promise<string[] | null> {
   const browser = findBrowser();
   if (!browser) return null;
   const folder = await Deno.makeTempDir({ prefix: "scr-figure-" }), page = join(folder, "figure.html");
   try {
-    await Deno.writeTextFile(page, await pageOf(plot));
+    await Deno.writeTextFile(page, await pageOf(plots));
     // Chromium does not start as root with its sandbox on.
     const flags = [...FLAGS, ...Deno.uid() === 0 ? ["--no-sandbox"] : [], `--user-data-dir=${folder}`];
     const { stdout } = await new Deno.Command(browser, {
@@ -60,8 +63,12 @@ export async function pictureOf(plot: Plot): Promise<string | null> {
       stderr: "null",
       signal: AbortSignal.timeout(PATIENCE_MILLISECONDS),
     }).output();
-    return new TextDecoder().decode(stdout).match(/<body>data:image\/png;base64,([\w+/=]+)/)?.[1] ?? null;
+    const urls = new TextDecoder().decode(stdout).match(/<body>(data:image\/png[^<]+)/)?.[1];
+    return urls?.split(" ").map((url) => url.split(",")[1]) ?? null;
   } finally {
     await Deno.remove(folder, { recursive: true }).catch(() => {});
   }
 }
+
+export const pictureOf = async (plot: Plot): Promise<string | null> =>
+  (await picturesOf([plot]))?.[0] ?? null;

@@ -1,4 +1,4 @@
-/** Table 4, with the controls that the paper lacks, and the quantity embeddings. */
+/** The appendix to Table 4, with the controls that the paper lacks, and the quantity embeddings. */
 import { resultsOf, type Study } from "../../study/studies.ts";
 import { ideasIn } from "../../study/tried_ideas.ts";
 import { ARM_NAMES, asArm, EMBEDDINGS } from "../../study/variations.ts";
@@ -8,7 +8,6 @@ import { accuracy, mainSubject, type Measure, probed, type Subject, subjectsOf }
 import type { Block, ComparisonRow, Table } from "../types.ts";
 import { ARM_TITLES, NETWORK_TITLES } from "../words.ts";
 import { armSubjects } from "./accuracy.ts";
-import { publishedAblation } from "./published.ts";
 
 /** What each pair of arms isolates. The middle four are the sides of the 2×2 of pruning and α. */
 const CONTRASTS: readonly [what: string, first: ArmName, second: ArmName][] = [
@@ -88,15 +87,12 @@ function ablationBlock(study: Study, isLead: boolean): Block[] {
   });
 }
 
-export function table4(studies: readonly Study[]): Table {
+export function ablationTable(studies: readonly Study[]): Table {
   return {
     name: "table4",
-    title: "Table 4. Ablations and controls",
-    caption:
-      "Test answer accuracy. All arms see the same problems in the same order. Without pruning, the two " +
-      "networks are separate ones, so each takes half the steps of SCR. The last four arms are controls that " +
-      "the paper does not have.",
-    blocks: [...studies.flatMap((study, i) => ablationBlock(study, i === 0)), publishedAblation()],
+    title: "Ablations and controls, with their tests",
+    caption: "Test answer accuracy. All arms see the same problems in the same order.",
+    blocks: studies.flatMap((study, i) => ablationBlock(study, i === 0)),
   };
 }
 

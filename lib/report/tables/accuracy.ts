@@ -1,132 +1,131 @@
-/** Tables 2 and 3: SCR, plain training and the published baselines. */
+/** The appendix to Tables 2 and 3: each set-up's models, plain, at equal steps and with SCR. */
+import type { ArmName } from "../../config/arms.ts";
 import { foldsOf } from "../../data/datasets.ts";
+import { baselineOf, type Setup, studyIn } from "../../study/setups.ts";
 import type { Study } from "../../study/studies.ts";
 import { ARM_NAMES, asArm } from "../../study/variations.ts";
-import type { ArmName } from "../../config/arms.ts";
 import { comparison, measuredBlock } from "../block.ts";
-import { accuracy, extraSplits, FIVE_FOLD, type Subject, subjectsOf } from "../measure.ts";
-import type { Block, Table } from "../types.ts";
+import {
+  accuracy,
+  extraSplits,
+  FIVE_FOLD,
+  type Measure,
+  type Metric,
+  type Subject,
+  subjectsOf,
+  unchecked,
+} from "../measure.ts";
+import type { Block, ComparisonRow, Table } from "../types.ts";
 import { ARM_TITLES, datasetTitle, testSplitOf } from "../words.ts";
-import { baselineBlocks, type Column, isBaseline } from "./baselines.ts";
-import { publishedAccuracy, publishedEnglish, publishedEquations } from "./published.ts";
+import { publishedEnglish } from "./published.ts";
 
-export function armTitle(study: Study, arm: ArmName): string {
-  return arm === "plain" && study.base.preset === "gts" ? "GTS (plain training)" : ARM_TITLES[arm];
+/** What a column of scores is of. */
+export interface Scored {
+  heading: string;
+  dataset: string;
+  split: string;
+  metric?: Metric;
 }
 
 export function armSubjects(study: Study, arm: ArmName): Subject[] {
-  return subjectsOf(study, asArm(study.base, arm), armTitle(study, arm));
+  return subjectsOf(study, asArm(study.base, arm), ARM_TITLES[arm]);
 }
 
-function headlineBlock(
-  study: Study,
-  columns: Column[],
-  others: Subject[],
-  showsMissing: boolean,
-  notes?: string[],
-): Block[] {
-  const [plain, source, subnetwork] = [...armSubjects(study, "plain"), ...armSubjects(study, "scr")];
-  return measuredBlock(study, {
+/** The accuracy of a set-up's model in one arm: of its source network, and then of its sub-network. */
+export function measuresIn(setup: Setup, baseline: string | null, arm: ArmName, scored: Scored): Measure[] {
+  const study = studyIn(setup, baseline, scored.dataset);
+  const title = baseline ? `${baseline}, ${ARM_TITLES[arm].replace(/^P/, "p")}` : ARM_TITLES[arm];
+  const config = asArm(study.base, arm);
+  // At equal steps the sub-network is the source again, and one row does for both.
+  const subjects = arm === "equal-steps"
+    ? [{ title, study, config, network: "subnetwork" as const }]
+    : subjectsOf(study, config, title);
+  return subjects.map((subject) => accuracy(subject, scored.split, scored.metric));
+}
+
+export function scoredOn({ base, dataset }: Study, split: string): Scored {
+  const part = split === "test" ? testSplitOf({ ...base, dataset }) : split;
+  return { heading: `${datasetTitle(dataset)} ${part}`, dataset, split };
+}
+
+/** The set-up's test splits, on its own dataset and then on Ape210k if it goes with Math23k. */
+export function testSplitsOf(setup: Setup): Scored[] {
+  const { dataset, base } = setup.study;
+  return [dataset, ...dataset === "math23k" && base.fold === null ? ["ape210k"] : []].flatMap((name) => {
+    const studies = setup.studies.filter((study) => study.dataset === name);
+    const pooled = name === dataset && foldsOf(base.dataset) > 0 ? [FIVE_FOLD] : [];
+    return [...new Set(["test", ...studies.flatMap(extraSplits), ...pooled])]
+      .map((split) => scoredOn({ ...setup.study, dataset: name }, split));
+  });
+}
+
+export function answersAndEquations({ study }: Setup): Scored[] {
+  const test = scoredOn(study, "test");
+  return [
+    { ...test, heading: `${test.heading}, answers` },
+    { ...test, heading: `${test.heading}, equations`, metric: "equationAccuracy" },
+  ];
+}
+
+function testsOf(setup: Setup, baseline: string | null, scored: Scored): ComparisonRow[] {
+  const of = (arm: ArmName, model = baseline): Measure[] => measuresIn(setup, model, arm, scored);
+  const [[source, subnetwork], [plain], [control]] = [of("scr"), of("plain"), of("equal-steps")];
+  const pairs: [string, Measure, Measure][] = baseline
+    ? [
+      [`${baseline}, SCR's sub-network − equal steps`, subnetwork, control],
+      [`${baseline} − the tree model, at equal steps`, control, of("equal-steps", null)[0]],
+    ]
+    : [
+      ["SCR's source network − plain training", source, plain],
+      ["SCR's sub-network − plain training", subnetwork, plain],
+      ["SCR's sub-network − its source network", subnetwork, source],
+    ];
+  return pairs.flatMap(([name, ...pair]) => comparison(`${scored.heading}: ${name}`, pair));
+}
+
+function setupBlock(setup: Setup, columns: readonly Scored[], showsMissing: boolean): Block[] {
+  const baselines = [...new Set(setup.studies.map(baselineOf))];
+  const rowsOf = (baseline: string | null, arm: ArmName): Measure[][] => {
+    const byColumn = columns.map((scored) => measuresIn(setup, baseline, arm, scored));
+    return byColumn[0].map((_, network) => byColumn.map((measures) => measures[network]));
+  };
+  const usual: readonly ArmName[] = ["plain", "equal-steps", "scr"];
+  const rows = baselines.flatMap((baseline) => [
+    ...usual.flatMap((arm) => rowsOf(baseline, arm)),
+    ...ARM_NAMES.filter((arm) => !usual.includes(arm)).flatMap((arm) => rowsOf(baseline, arm))
+      .filter((cells) => cells.some(({ split, results }) => split === FIVE_FOLD && results.length > 0)),
+  ]).flatMap((cells) => setup.study.base.answerCheck ? [cells, cells.map(unchecked)] : [cells]);
+  return measuredBlock(setup.study, {
     columns: ["Model", ...columns.map(({ heading }) => heading)],
-    rows: [plain, ...others, source, subnetwork].map((subject) => ({
-      name: subject.title,
-      cells: columns.map(({ of }) => of(subject)),
-    })),
-    comparisons: columns.flatMap(({ heading, of }) => [
-      ...comparison(`${heading}: SCR's source network − plain training`, [of(source), of(plain)]),
-      ...comparison(`${heading}: SCR's sub-network − plain training`, [of(subnetwork), of(plain)]),
-      ...comparison(`${heading}: SCR's sub-network − its source network`, [of(subnetwork), of(source)]),
-    ]),
-    notes,
+    rows: rows.map((cells) => ({ name: cells[0].subject.title, cells })),
+    comparisons: columns.flatMap((scored) =>
+      baselines.flatMap((baseline) => testsOf(setup, baseline, scored))
+    ),
     showsMissing,
   });
 }
 
-/** The study's test split and any further ones, for the subjects of this study or of its twin on other data. */
-function splitColumns(study: Study): Column[] {
-  const { base: { fold }, dataset } = study;
-  return ["test", ...extraSplits(study)].map((split) => ({
-    heading: `${datasetTitle(dataset)} ${split === "test" ? testSplitOf({ ...study.base, dataset }) : split}`,
-    of: (subject) => accuracy({ ...subject, study, config: { ...subject.config, dataset, fold } }, split),
-  }));
-}
-
-/** The study on Ape210k that fills the last column of one on Math23k. */
-function apeTwin(study: Study, studies: readonly Study[]): Study | undefined {
-  return studies.find(({ dataset, base, changes }) =>
-    study.dataset === "math23k" && dataset === "ape210k" && base.preset === study.base.preset &&
-    `${changes}` === `${study.changes}`
-  );
-}
-
-function accuracyBlock(study: Study, studies: readonly Study[]): Block[] {
-  const [test, ...extra] = splitColumns(study);
-  const pooled: Column = {
-    heading: `${datasetTitle(study.dataset)} five-fold`,
-    of: (subject) => accuracy(subject, FIVE_FOLD),
-  };
-  const twin = apeTwin(study, studies) ??
-    { ...study, dataset: "ape210k", base: { ...study.base, fold: null }, results: [] };
-  const columns = [
-    test,
-    ...extra,
-    ...foldsOf(study.base.dataset) > 0 ? [pooled] : [],
-    ...studies.some(({ dataset }) => dataset === "ape210k") && twin.results.length === 0
-      ? []
-      : splitColumns(twin),
-  ];
-  const crossValidated = ARM_NAMES.filter((arm) => arm !== "scr" && arm !== "plain")
-    .flatMap((arm) => armSubjects(study, arm)).filter((subject) => pooled.of(subject).results.length > 0);
-  const notes = study.dataset === "ape210k-valid"
-    ? ["Trained on Ape210k's validation file, a fortieth of its training set, and scored on its test file."]
-    : [];
-  return headlineBlock(study, columns, crossValidated, study === studies[0], notes);
-}
-
-/** A family of baselines has its validation scores too, on which they are judged. */
-function baselineColumns(study: Study): Column[] {
-  const title = datasetTitle(study.dataset);
-  return ["validation", "test", ...extraSplits(study), ...foldsOf(study.base.dataset) > 0 ? [FIVE_FOLD] : []]
-    .map((split) => ({
-      heading: `${title} ${split === "test" ? testSplitOf(study.base) : split}`,
-      of: (subject) => accuracy(subject, split),
-    }));
-}
-
-export function table2(studies: readonly Study[]): Table {
-  const twins = studies.map((study) => apeTwin(study, studies));
-  const hasEnglish = studies.some(({ dataset }) => ["mawps", "asdiv-a", "svamp"].includes(dataset));
+export function accuracyTable(setups: readonly Setup[]): Table {
+  const hasEnglish = setups.some(({ study }) => ["mawps", "asdiv-a", "svamp"].includes(study.dataset));
   return {
     name: "table2",
-    title: "Table 2. Answer accuracy",
+    title: "Answer accuracy in every set-up",
     caption:
-      "The share of all test problems whose predicted answer is right. Five-fold scores pool the folds' counts. " +
-      "SCR takes two steps a batch and plain training one: Table 4 compares them at equal steps.",
+      "Five-fold scores pool the folds' counts. Ape210k-valid is trained on Ape210k's validation file alone.",
     blocks: [
-      ...studies.filter((study) => !twins.includes(study) && !isBaseline(study)).flatMap((study) =>
-        accuracyBlock(study, studies)
+      ...setups.flatMap((setup, i) =>
+        setupBlock(setup, [...testSplitsOf(setup), scoredOn(setup.study, "validation")], i === 0)
       ),
-      ...baselineBlocks(studies, baselineColumns),
-      publishedAccuracy(),
       ...hasEnglish ? [publishedEnglish()] : [],
     ],
   };
 }
 
-export function table3(studies: readonly Study[]): Table {
-  const columns: Column[] = [
-    { heading: "Answers", of: (subject) => accuracy(subject) },
-    { heading: "Equations", of: (subject) => accuracy(subject, "test", "equationAccuracy") },
-  ];
+export function equationTable(setups: readonly Setup[]): Table {
   return {
     name: "table3",
-    title: "Table 3. Answers and equations",
-    caption:
-      "An equation is right only if it is the gold tree, with no reordering. A right answer can come from another tree.",
-    blocks: [
-      ...studies.flatMap((study, i) => isBaseline(study) ? [] : headlineBlock(study, columns, [], i === 0)),
-      ...baselineBlocks(studies, () => columns),
-      publishedEquations(),
-    ],
+    title: "Equation accuracy in every set-up",
+    caption: "Each model's answers beside its equations, on the test problems.",
+    blocks: setups.flatMap((setup, i) => setupBlock(setup, answersAndEquations(setup), i === 0)),
   };
 }

@@ -4,7 +4,7 @@ import { align, sharedSeeds, tally } from "../../study/statistics/sample.ts";
 import { changesOf, studiesOf, type Study } from "../../study/studies.ts";
 import type { Sweep } from "../../study/sweeps.ts";
 import { comparison, measuredBlock } from "../block.ts";
-import { accuracy, divergedSeeds, mainSubject, type Measure, problemsOf } from "../measure.ts";
+import { accuracy, CHOSEN, divergedSeeds, mainSubject, type Measure, problemsOf } from "../measure.ts";
 import type { Block, Table } from "../types.ts";
 import type { Config } from "../../config/config.ts";
 
@@ -37,16 +37,25 @@ function areOnSameProblems(points: readonly Point[]): boolean {
     .size <= 1;
 }
 
-/** Only the seeds that every point has take part, so that all are judged alike. The first wins a tie. */
-export function choose(points: readonly Point[]): Point | null {
-  const fit = points.filter(({ validation }) =>
-    validation.sample.size > 0 && divergedSeeds(validation) === 0
-  );
-  if (fit.length < 2 || !areOnSameProblems(fit)) return null;
+/**
+ * The points, with the best on validation data chosen. Only the seeds that every point has take part, so that all
+ * are judged alike, and the validation scores are then those of these seeds. The first wins a tie.
+ */
+export function gridOf(study: Study, axes: string[], given: Point[]): MeasuredGrid {
+  const fit = given.filter(({ validation }) => validation.sample.size > 0 && divergedSeeds(validation) === 0);
   const samples = fit.map(({ validation }) => validation.sample);
-  const seeds = sharedSeeds(samples);
+  const seeds = fit.length > 1 && areOnSameProblems(fit) ? sharedSeeds(samples) : [];
+  if (seeds.length === 0) return { study, axes, points: given, chosen: null };
   const hits = align(samples, seeds).map((grid) => tally(grid).hits);
-  return seeds.length > 0 ? fit[hits.indexOf(Math.max(...hits))] : null;
+  const best = fit[hits.indexOf(Math.max(...hits))];
+  const points = given.map((point) => {
+    if (!fit.includes(point)) return point;
+    const { validation, test } = point, note = point === best ? CHOSEN : undefined;
+    const results = validation.results.filter(({ record }) => seeds.includes(record.config.seed));
+    const sample = new Map([...validation.sample].filter(([seed]) => seeds.includes(seed)));
+    return { ...point, validation: { ...validation, results, sample, note }, test: { ...test, note } };
+  });
+  return { study, axes, points, chosen: points[given.indexOf(best)] };
 }
 
 /** Each point is tested against `anchor`. */
@@ -55,17 +64,12 @@ export function gridBlock(
   anchor: Point | null | undefined,
   showsMissing: boolean,
 ): Block[] {
-  const note = "chosen on validation";
   return measuredBlock(study, {
     columns: [axes.join(", "), "Validation", "Test"],
-    rows: points.map((point) => {
-      const { name, validation, test } = point;
-      if (point !== chosen) return { name, cells: [validation, test] };
-      return {
-        name: { text: name, detail: note, tone: "strong" },
-        cells: [{ ...validation, note }, { ...test, note }],
-      };
-    }),
+    rows: points.map((point) => ({
+      name: point === chosen ? { text: point.name, detail: CHOSEN, tone: "strong" } : point.name,
+      cells: [point.validation, point.test],
+    })),
     comparisons: points.flatMap((point) =>
       anchor && point !== anchor && point.test.results[0] !== anchor.test.results[0] &&
         areOnSameProblems([point, anchor])
@@ -110,12 +114,7 @@ export function measureSweep(
     studies.every(({ changes }) => changes.includes(change))
   );
   const points = studies.map((study, i) => pointOf(study, study.base, settings, stored[i].values));
-  return [{
-    study: { ...studyOf([first]), changes: common },
-    axes: settings,
-    points,
-    chosen: choose(points),
-  }];
+  return [gridOf({ ...studyOf([first]), changes: common }, settings, points)];
 }
 
 export function sweepTable(grids: readonly MeasuredGrid[]): Table {
@@ -123,11 +122,8 @@ export function sweepTable(grids: readonly MeasuredGrid[]): Table {
     name: "sweep",
     title: "Sweeps",
     caption:
-      "Answer accuracy, of the sub-network where there is one. The best point is chosen on validation data, and the " +
-      "others are then compared with it on the test data. Points on different problems are not compared.",
-    blocks: grids.flatMap((grid) => gridBlock(grid, grid.chosen, true)).map((block) => ({
-      ...block,
-      notes: [],
-    })),
+      "Answer accuracy, of the sub-network where there is one. The best point is chosen on validation data, with the " +
+      "seeds that all points have. The others are then compared with it on the test data. Points on different problems are not compared.",
+    blocks: grids.flatMap((grid) => gridBlock(grid, grid.chosen, true)),
   };
 }

@@ -1,103 +1,61 @@
-/** The published figures of data/published.json, as blocks. */
+/** The published figures of data/published.json, as scores. */
 import published from "../../../data/published.json" with { type: "json" };
-import type { SweptSetting } from "../../study/variations.ts";
 import { cellOf, NO_FIGURES } from "../score.ts";
 import type { Block, ScoreRow } from "../types.ts";
 import { NETWORK_TITLES, SETTING_TITLES } from "../words.ts";
 
-interface Column<Row> extends Partial<Pick<ScoreRow, "dataset" | "split" | "metric">> {
-  heading: string;
-  key: keyof Row;
-  /** Ends the model's name in the CSV. */
-  network?: string;
+/** None where the source has no figure. */
+function scores(model: string, figure: number | string | null, own: Partial<ScoreRow> = {}): ScoreRow[] {
+  if (figure === null) return [];
+  const what = { model, dataset: "math23k", split: "test", metric: "answerAccuracy", subset: null };
+  const unknown = { ...NO_FIGURES, preset: null, settings: null, seeds: null, note: null, runs: null };
+  const value = typeof figure === "number" ? figure : null;
+  return [{ ...what, ...unknown, origin: "published", value, status: value ? "ok" : "diverged", ...own }];
 }
 
-function block<Row extends { model: string; from?: string }>(
-  corner: string,
-  rows: readonly Row[],
-  columns: readonly Column<Row>[],
-  {
-    heading = "The paper, on Math23k",
-    notes = ["Its SCR fine-tunes a pretrained Chinese RoBERTa. It gives no intervals."],
-  } = {},
-): Block {
-  const scores = rows.map((row) =>
-    columns.map(
-      ({ key, network, dataset = "math23k", split = "test", metric = "answerAccuracy" }): ScoreRow | null => {
-        const figure = row[key];
-        return figure === null ? null : {
-          model: network ? `${row.model}, ${network}` : row.model,
-          dataset,
-          split,
-          metric,
-          subset: null,
-          preset: null,
-          settings: null,
-          origin: "published",
-          ...NO_FIGURES,
-          value: typeof figure === "number" ? figure : null,
-          seeds: null,
-          status: figure === "diverged" ? "diverged" : "ok",
-          note: row.from ?? null,
-          runs: null,
-        };
-      },
+/** The names of the baselines in Tables 2 and 3, in the order of their rows. */
+export const [BASELINES_2, BASELINES_3] = [published.table2, published.table3]
+  .map((rows) => rows.map(({ model }) => model).filter((model) => !model.startsWith("SCR")));
+
+/** Each of the paper's tables, in the order of its columns. */
+export const PUBLISHED = {
+  table2: [
+    ...published.table2.flatMap(({ model, math23k }) => scores(model, math23k)),
+    ...published.table2.flatMap(({ model, fiveFold }) => scores(model, fiveFold, { split: "five-fold" })),
+    ...published.table2.flatMap(({ model, ape210k }) => scores(model, ape210k, { dataset: "ape210k" })),
+  ],
+  table3: published.table3.flatMap(({ model, answer, equation }) => [
+    ...scores(model, answer),
+    ...scores(model, equation, { metric: "equationAccuracy" }),
+  ]),
+  table4: published.table4.flatMap((row) =>
+    (["source", "subnetwork"] as const).flatMap((own) =>
+      scores(`${row.model}, ${NETWORK_TITLES[own]}`, row[own])
     )
-  );
+  ),
+  table5: (["alpha", "pruningRate"] as const).flatMap((setting) =>
+    published.table5[setting].flatMap(({ value, score }) =>
+      scores(`${SETTING_TITLES[setting]} ${value}, ${NETWORK_TITLES.subnetwork}`, score)
+    )
+  ),
+};
+
+export function publishedEnglish(): Block {
+  const rows = published.english.map(({ model, mawps, asdivA, svamp, from: note }) => [
+    scores(model, mawps, { dataset: "mawps", split: "five-fold", note }),
+    scores(model, asdivA, { dataset: "asdiv-a", split: "five-fold", note }),
+    scores(model, svamp, { dataset: "svamp", note }),
+  ]);
   return {
     origin: "published",
-    heading,
-    notes,
-    columns: [corner, ...columns.map((column) => column.heading)].map((text) => ({ text })),
-    rows: rows.map((
-      row,
-      i,
-    ) => [
-      { text: row.model, detail: row.from && `from ${row.from}` },
-      ...scores[i].map((score) => cellOf(score)),
+    heading: "Published by others, on English datasets",
+    notes: [],
+    columns: ["Model", "MAWPS five-fold", "ASDiv-A five-fold", "SVAMP"].map((text) => ({ text })),
+    rows: published.english.map(({ model, from }, i) => [
+      { text: model, detail: `from ${from}` },
+      ...rows[i].map(([score]) => cellOf(score ?? null)),
     ]),
-    scores: scores.flat().filter((score) => score !== null),
+    scores: rows.flat(2),
     comparisons: [],
   };
 }
-
-export const publishedAccuracy = (): Block =>
-  block("Model", published.table2, [
-    { heading: "Math23k test", key: "math23k" },
-    { heading: "Math23k five-fold", key: "fiveFold", split: "five-fold" },
-    { heading: "Ape210k", key: "ape210k", dataset: "ape210k" },
-  ], {
-    heading: "The paper",
-    notes: [
-      "Its SCR fine-tunes a pretrained Chinese RoBERTa. Its Ape210k score is on 4,159 of the 5,000 test problems.",
-    ],
-  });
-
-export const publishedEnglish = (): Block =>
-  block("Model", published.english, [
-    { heading: "MAWPS five-fold", key: "mawps", dataset: "mawps", split: "five-fold" },
-    { heading: "ASDiv-A five-fold", key: "asdivA", dataset: "asdiv-a", split: "five-fold" },
-    { heading: "SVAMP", key: "svamp", dataset: "svamp" },
-  ], { heading: "Other work, on English datasets", notes: ["The paper has no scores on these."] });
-
-export const publishedEquations = (): Block =>
-  block("Model", published.table3, [
-    { heading: "Answers", key: "answer" },
-    { heading: "Equations", key: "equation", metric: "equationAccuracy" },
-  ]);
-
-export const publishedAblation = (): Block =>
-  block("Arm", published.table4, [
-    { heading: "Source network", key: "source", network: NETWORK_TITLES.source },
-    { heading: "Sub-network", key: "subnetwork", network: NETWORK_TITLES.subnetwork },
-  ]);
-
-export const publishedSweep = (setting: SweptSetting): Block =>
-  block(
-    SETTING_TITLES[setting],
-    published.table5[setting].map(({ value, score }) => ({
-      model: `${SETTING_TITLES[setting]} ${value}`,
-      score,
-    })),
-    [{ heading: "Test", key: "score", network: NETWORK_TITLES.subnetwork }],
-  );

@@ -2,6 +2,7 @@
 import type { Result } from "../../study/results.ts";
 import type { Study } from "../../study/studies.ts";
 import { describeVariation } from "../../study/variations.ts";
+import { toCsv } from "../../support/csv.ts";
 import { fileName } from "../../support/paths.ts";
 import { listBlock } from "../block.ts";
 import type { Table } from "../types.ts";
@@ -15,9 +16,8 @@ export function inOrder({ results }: Study): Result[] {
   );
 }
 
-/** The lines of `runs.csv`. */
-export function runRows(results: readonly Result[]): Record<string, string | number | null>[] {
-  return results.map((
+export function runsCsv(results: readonly Result[]): string {
+  const rows = results.map((
     { record: { name, config, data, status, scores, seconds, environment, methodRevision } },
   ) => ({
     run: name,
@@ -40,6 +40,7 @@ export function runRows(results: readonly Result[]): Record<string, string | num
     method_revision: methodRevision,
     code_version: environment.codeVersion,
   })).sort((a, b) => a.run < b.run ? -1 : 1);
+  return toCsv<Record<string, unknown>>(rows, Object.keys(rows[0] ?? { run: null }));
 }
 
 function rowOf(

@@ -4,8 +4,7 @@ import { asArm } from "../../study/variations.ts";
 import { comparison, measuredBlock } from "../block.ts";
 import { accuracy, mainSubject, type Measure, problemsOf } from "../measure.ts";
 import type { Block, Table } from "../types.ts";
-import { datasetTitle, presetTitle } from "../words.ts";
-import { armTitle } from "./accuracy.ts";
+import { ARM_TITLES, datasetTitle, presetTitle } from "../words.ts";
 
 const nameOf = ({ subject }: Measure): string => presetTitle(subject.study);
 
@@ -21,13 +20,13 @@ function settingsBlock(measures: Measure[]): Block[] {
   });
   const heading = `${title}, on ${datasetTitle(study.dataset)} ${first.split}`;
   // Table 2 has already given these scores to the CSV files.
-  return blocks.map((block) => ({ ...block, heading, notes: [], scores: [] }));
+  return blocks.map((block) => ({ ...block, heading, scores: [] }));
 }
 
 export function settingsTable(studies: readonly Study[]): Table {
   const blocks = (["plain", "equal-steps", "scr"] as const).flatMap((arm) => {
     const measures = studies.map((study) =>
-      accuracy(mainSubject(study, asArm(study.base, arm), armTitle(study, arm)))
+      accuracy(mainSubject(study, asArm(study.base, arm), ARM_TITLES[arm]))
     )
       .filter(({ results }) => results.length > 0)
       // Studies that differ only in α or the pruning rate share their plain runs.

@@ -28,8 +28,14 @@ export function align(samples: readonly Sample[], seeds: readonly number[]): Gri
 
 /** The hits, and the outcomes that count, over all seeds. */
 export function tally(grid: Grid<Outcome>): { hits: number; total: number } {
-  const all = grid.flat();
-  return { hits: all.filter(Boolean).length, total: all.filter((outcome) => outcome !== null).length };
+  let [hits, total] = [0, 0];
+  for (const row of grid) {
+    for (const outcome of row) {
+      if (outcome !== null) total++;
+      if (outcome) hits++;
+    }
+  }
+  return { hits, total };
 }
 
 /**
