@@ -60,7 +60,7 @@ export async function condaBuild(library: keyof typeof CONDA_BUILDS): Promise<Bu
 async function ownBuild(name: string, onCard: boolean): Promise<Build> {
   const python = findTool(name);
   if (!python) throw new SetupError(`--python is ${name}, but there is no such program.`);
-  const run = (program: string): Promise<void> => runTool(python, ["-c", program], { minutes: 10 });
+  const run = (program: string): Promise<string> => runTool(python, ["-c", program], { minutes: 10 });
   await run("import numpy, torch");
   if (onCard) {
     await run("import sys, torch; torch.cuda.is_available() or sys.exit('Its PyTorch sees no GPU.')");

@@ -161,7 +161,7 @@ async function start(options: BackendOptions): Promise<Backend> {
     const started = await startTensorFlow(native, { ...reporter, ...wanted });
     return { backend: "tensorflow", ...common, ...started };
   }
-  await (await import("./backends/wasm.ts")).loadWasm();
+  await (await import("./backends/wasm/start.ts")).loadWasm();
   return { backend: "wasm", device: "cpu", kernels: false, precision: "float32", ...common, threads: 1 };
 }
 

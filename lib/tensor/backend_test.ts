@@ -17,7 +17,7 @@ function addTools(machine, { conda = "micromamba", before = "" } = {}) {
 function addCompiler(machine) {
   machine.tool(
     "c++",
-    `case "$*" in *kernels.so*) echo "gru.cc:1: error: no such thing"; exit 1;; esac\n` +
+    `case "$*" in *--version*) exit;; *" -c "*) echo "gru.cc:1: error: no such thing"; exit 1;; esac\n` +
       `cp '${real.binding}' tfjs_binding.node`,
   );
 }

@@ -2,7 +2,7 @@
 import { basename, delimiter, join } from "node:path";
 import { messageOf, SetupError } from "../../support/errors.ts";
 
-const ENDINGS = Deno.build.os === "windows" ? [".exe", ".cmd", ".bat"] : [""];
+const ENDINGS = Deno.build.os === "windows" ? [".exe", ".cmd", ".bat", ""] : [""];
 
 function isProgram(path: string): boolean {
   try {
@@ -37,12 +37,12 @@ export interface ToolOptions {
   minutes: number;
 }
 
-/** Runs a program to its end. If it fails, the `SetupError` quotes it. */
+/** Runs a program to its end, and gives what it printed. If it fails, the `SetupError` quotes it. */
 export async function runTool(
   tool: string,
   args: readonly string[],
   { minutes, ...options }: ToolOptions,
-): Promise<void> {
+): Promise<string> {
   const name = basename(tool);
   const signal = AbortSignal.timeout(minutes * 60_000);
   let result: Deno.CommandOutput;
@@ -51,8 +51,8 @@ export async function runTool(
   } catch (error) {
     throw new SetupError(`${name} could not be started: ${messageOf(error)}`, { cause: error });
   }
-  if (result.success) return;
-  if (signal.aborted) throw new SetupError(`${name} did not finish in ${minutes} minutes.`);
   const output = [result.stdout, result.stderr].map((bytes) => new TextDecoder().decode(bytes)).join("\n");
+  if (result.success) return output;
+  if (signal.aborted) throw new SetupError(`${name} did not finish in ${minutes} minutes.`);
   throw new SetupError(`${name} failed (${result.signal ?? `exit status ${result.code}`}).${gist(output)}`);
 }

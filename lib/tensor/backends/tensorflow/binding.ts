@@ -1,7 +1,8 @@
 /** The binding between TensorFlow.js and libtensorflow, compiled from tfjs-node-gpu's own sources. */
 import { join } from "node:path";
 import { messageOf, SetupError } from "../../../support/errors.ts";
-import { compile, readSources, type Sources } from "../../setup/compiler.ts";
+import { readSources, type Sources } from "../../setup/compiler.ts";
+import { compile } from "./compile.ts";
 import type { Library } from "./library.ts";
 import { PACKAGE_VERSION, packageFolder } from "./package.ts";
 import type { Reporter } from "../../setup/reporter.ts";

@@ -2,16 +2,13 @@
 import { createRequire } from "node:module";
 import process from "node:process";
 import * as tf from "@tensorflow/tfjs";
-import { SetupError } from "../../../support/errors.ts";
+import type { Input } from "../cpu/library.ts";
 
-/** The compiled files, as set-up leaves them. */
-export interface NativeFiles {
+export interface NativeOptions {
+  /** The compiled binding's path. */
   binding: string;
-  /** The library built from `kernels/`, if there is one. */
-  kernels: string | null;
+  /** For TensorFlow's own ops. */
   threads: number;
-  /** Whether the kernels should take large products in 16-bit integers, if the processor can. */
-  wantsRounding?: boolean;
   /** Whether the binding reuses tensor ids safely. The package's prebuilt one does not. */
   wraps?: boolean;
 }
@@ -46,27 +43,13 @@ const LAST_SAFE_ID = 2 ** 31 - 2 ** 24;
 let backend: NodeBackend | null = null;
 let idsWrap = false;
 
-/** Says whether large products are rounded. */
-function loadKernels(path: string, { threads, wantsRounding = false }: NativeFiles): boolean {
-  const { symbols } = Deno.dlopen(path, {
-    scr_start: { parameters: ["i32"], result: "pointer" },
-    scr_round_products: { parameters: ["bool"], result: "bool" },
-  });
-  const failure = symbols.scr_start(threads);
-  if (failure) {
-    throw new SetupError(`TensorFlow refused a kernel: ${Deno.UnsafePointerView.getCString(failure)}`);
-  }
-  return symbols.scr_round_products(wantsRounding);
-}
-
 /** Registers the `tensorflow` backend and selects it. */
 export async function loadNative(
-  files: NativeFiles,
-): Promise<{ gpu: boolean; kernels: boolean; isRounded: boolean }> {
+  { binding, threads, wraps = false }: NativeOptions,
+): Promise<{ gpu: boolean }> {
   Deno.env.set("TF_CPP_MIN_LOG_LEVEL", Deno.env.get("TF_CPP_MIN_LOG_LEVEL") ?? "2");
   Deno.env.set("TF_FORCE_GPU_ALLOW_GROWTH", Deno.env.get("TF_FORCE_GPU_ALLOW_GROWTH") ?? "true");
-  // With our kernels TensorFlow's own ops are all small, and waking a pool costs more than they do.
-  Deno.env.set("TF_NUM_INTRAOP_THREADS", String(files.kernels ? 1 : files.threads));
+  Deno.env.set("TF_NUM_INTRAOP_THREADS", String(threads));
   Deno.env.set("TF_NUM_INTEROP_THREADS", "1");
 
   const require = createRequire(import.meta.resolve(PACKAGE));
@@ -74,32 +57,20 @@ export async function loadNative(
   util.isNullOrUndefined ??= (value: unknown): boolean => value === null || value === undefined;
   util.isArray ??= Array.isArray;
   const addon = { exports: {} };
-  process.dlopen(addon, files.binding);
+  process.dlopen(addon, binding);
   require("./register_all_kernels.js");
   const { NodeJSKernelBackend } = require("./nodejs_kernel_backend.js");
   const loaded: NodeBackend = new NodeJSKernelBackend(addon.exports, PACKAGE);
 
-  const kernels = loaded.isUsingGpuDevice ? null : files.kernels;
-  const isRounded = kernels !== null && loadKernels(kernels, files);
   tf.registerBackend("tensorflow", () => loaded, 3);
   await tf.setBackend("tensorflow");
   backend = loaded;
-  idsWrap = files.wraps ?? false;
-  return { gpu: loaded.isUsingGpuDevice, kernels: kernels !== null, isRounded };
+  idsWrap = wraps;
+  return { gpu: loaded.isUsingGpuDevice };
 }
 
 function active(): NodeBackend | null {
   return tf.getBackend() === "tensorflow" ? backend : null;
-}
-
-/** Calls `listener` whenever the last tensor of some data is disposed. */
-export function onFree(listener: (dataId: object) => void): void {
-  const disposeData = backend!.disposeData.bind(backend);
-  backend!.disposeData = (dataId, force): boolean => {
-    const isFreed = disposeData(dataId, force);
-    if (isFreed) listener(dataId);
-    return isFreed;
-  };
 }
 
 /** Whether the process must restart before the binding's tensor ids overflow. */
@@ -110,9 +81,6 @@ export function isOutOfTensorIds(): boolean {
   binding.deleteTensor(id);
   return id > LAST_SAFE_ID || id < 0;
 }
-
-/** An op's input: a tensor, a list of tensors (one list at most), or a vector of plain numbers. */
-type Input = tf.Tensor | readonly tf.Tensor[] | Int32Array | Float32Array;
 
 function execute(
   name: string,
@@ -140,7 +108,7 @@ function execute(
   }
 }
 
-/** Runs one of the fused kernels in `kernels/`. It is not recorded on the tape. */
+/** Runs one of the fused kernels, as the op that `adaptor.ts` made of it. */
 export function runKernel(name: string, inputs: readonly Input[], outputs = 1): tf.Tensor2D[] {
   return execute(`Scr${name}`, inputs, outputs, []);
 }

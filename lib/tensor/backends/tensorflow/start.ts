@@ -1,31 +1,29 @@
 /** Sets up and starts the `tensorflow` backend. docs/setup.md describes the routes. */
-import { messageOf } from "../../../support/errors.ts";
 import type { Backend } from "../../backend.ts";
 import type { Reporter } from "../../setup/reporter.ts";
-import { buildKernels } from "./build_kernels.ts";
+import { buildKernels, withoutKernelsWarning } from "../cpu/build.ts";
+import { type KernelOptions, openKernels } from "../cpu/library.ts";
+import { buildAdaptor, registerKernels } from "./adaptor.ts";
+import { findOrInstallCompiler } from "./compile.ts";
 import type { Installation } from "./routes.ts";
 
-export interface TensorFlowOptions extends Reporter {
-  threads: number;
+export interface TensorFlowOptions extends Reporter, KernelOptions {
   hasKernels: boolean;
-  wantsRounding: boolean;
   /** Whether TensorFlow itself is meant to use a GPU. */
   wantsGpu: boolean;
 }
 
-/** The kernels only save time, so the kit goes on without them. */
+/** The paths of the two libraries that the fused kernels need, or null to do without them. */
 async function kernelsFor(
   { library, origin }: Installation,
   options: TensorFlowOptions,
-): Promise<string | null> {
+): Promise<{ kernels: string; adaptor: string } | null> {
   if (!options.hasKernels || !library || origin === "conda-forge (CUDA)") return null;
   try {
-    return await buildKernels(library, options);
+    const kernels = await buildKernels(() => findOrInstallCompiler(options), options);
+    return { kernels, adaptor: await buildAdaptor(library, options) };
   } catch (error) {
-    options.onWarning?.(
-      `The fused CPU kernels could not be built, so training is slower. ${messageOf(error)}\n` +
-        `Set CXX to a C++17 compiler, or SCR_KERNELS=off to stop trying.`,
-    );
+    options.onWarning?.(withoutKernelsWarning(error, "slower"));
     return null;
   }
 }
@@ -43,15 +41,15 @@ export async function startTensorFlow(
 ): Promise<Pick<Backend, "device" | "kernels" | "precision" | "libtensorflow">> {
   const { binding, wraps, origin, library } = installation;
   if (origin === "conda-forge (CUDA)") nameCudaFolder(library!.folder);
-  const files = {
-    binding,
-    wraps,
-    threads: options.threads,
-    wantsRounding: options.wantsRounding,
-    kernels: await kernelsFor(installation, options),
-  };
-  const { gpu, kernels, isRounded } = await (await import("./native.ts")).loadNative(files);
-  if (kernels) await import("./fused.ts");
+  const built = await kernelsFor(installation, options);
+  const { loadNative, runKernel } = await import("./native.ts");
+  // With our kernels TensorFlow's own ops are all small, and waking a pool costs more than they do.
+  const { gpu } = await loadNative({ binding, wraps, threads: built ? 1 : options.threads });
+  const kernels = built && !gpu ? openKernels(built.kernels, options) : null;
+  if (kernels) {
+    registerKernels(built!.adaptor, kernels);
+    (await import("../cpu/fused.ts")).provideFusedKernels(runKernel);
+  }
   if (options.wantsGpu && !gpu && origin !== "conda-forge") {
     options.onWarning?.(
       `The libtensorflow from ${origin} sees no GPU, so the kit runs on the CPU. It needs a CUDA build that ` +
@@ -61,8 +59,8 @@ export async function startTensorFlow(
   }
   return {
     device: gpu ? "gpu" : "cpu",
-    kernels,
-    precision: isRounded ? "int16" : "float32",
+    kernels: kernels !== null,
+    precision: kernels?.precision ?? "float32",
     libtensorflow: { origin, version: library?.version ?? null },
   };
 }
