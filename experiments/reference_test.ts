@@ -1,6 +1,6 @@
 // The results and the model that ship with the kit.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { readResults } from "../lib/study/results.ts";
 import { startBackend } from "../lib/tensor/backend.ts";
@@ -8,7 +8,6 @@ import { openCheckpoint } from "../lib/store/checkpoint.ts";
 import { runName } from "../lib/config/identity.ts";
 import { readSettings } from "../lib/config/settings.ts";
 import { inspectPlan } from "../lib/study/running/run_plan.ts";
-import { writeAtomically } from "../lib/support/files.ts";
 import { ignoreUnless } from "../lib/support/testdata/needs.ts";
 import { SHIPPED_MODELS } from "./cli/paths.ts";
 import { Caller } from "./testdata/caller.ts";
@@ -53,19 +52,16 @@ Deno.test("with --reuse, the sweep of α takes the reference runs, with no datas
   await caller.refused(["sweep-alpha", "--reuse", "nowhere"], /no finished run to reuse in nowhere/);
 });
 
-Deno.test("a plan tells of the runs that ship, and reuse keeps a stopped run's checkpoint", async () => {
+Deno.test("a plan tells of the runs that ship, and those that it reuses keep no one from training them", async () => {
   using caller = new Caller();
   const plan = "ablate --preset tiny --arms scr,plain".split(" ");
-  const { stdout, stderr } = await caller.run([...plan, "--seeds", "6", "--dry-run", "--json"]);
+  const { files } = await caller.json([...plan, "--reuse", REFERENCE]);
+  assert.match(Deno.readTextFileSync(caller.path(files[0])), /tiny-bf9d77c62846/);
+  const { stdout, stderr } = await caller.run([...plan, "--seeds", "6", "--dry-run"]);
+  assert.match(stdout, /0 finished, 12 to do/);
   assert.match(stderr, /ships the results of 10 of the 12 runs.*--reuse/);
-  await writeAtomically(join(JSON.parse(stdout).runs[0].folder, "checkpoint.safetensors"), "begun");
-  await caller.json([...plan, "--reuse", REFERENCE]);
-  const kept = readdirSync(caller.path("results/unfinished"), { recursive: true });
-  assert.ok(kept.some((path) => path.endsWith("checkpoint.safetensors")));
 
-  const { runs } = await caller.json([...plan, "--seeds", "2", "--dry-run"]);
-  const left = runs.filter(({ status }) => status !== "ok").map(({ label }) => label);
-  assert.deepEqual([runs.length, left.sort()], [4, ["plain, seed 2", "scr, seed 2"]]);
+  cpSync(caller.path("results/reused"), caller.path("results/runs"), { recursive: true });
   const { source } = await caller.json(["solve", "仓库里有大米480袋，运走了25%，还剩多少袋？"]);
   assert.equal(source.answer, 360, "solve passes over runs that have no checkpoint");
 });

@@ -21,6 +21,9 @@ import { pathOf, type RunPath } from "../store/run_path.ts";
 /** Where runs and tables go, under the current folder, unless the caller names another place. */
 export const DEFAULT_OUT = "results";
 
+/** The subfolder for runs that were copied from elsewhere. They may have no model, so `train` must not find them. */
+export const REUSED = "reused";
+
 /** A finished run with all that tables are made from. */
 export interface Result extends Run {
   /** By split. */
@@ -51,12 +54,13 @@ export async function unlessDamaged<T>(reading: Promise<T>, { onWarning }: Notic
 }
 
 /**
- * The finished runs in `from/runs`, in `from`'s own subfolders, or `from` itself, each once and by name.
+ * The finished runs in `from/runs` and `from/reused`, in `from`'s own subfolders, or `from` itself, each once and by name.
  * It looks no deeper, so `results/reference/runs` never counts as part of `results`.
  */
 export async function findRuns(from: string, notices: Notices = {}): Promise<Run[]> {
   const runs = new Map<string, Run>();
-  for (const folder of [...await childrenOf(join(from, "runs")), ...await childrenOf(from), from]) {
+  const children = await Array.fromAsync([join(from, "runs"), join(from, REUSED), from], childrenOf);
+  for (const folder of [...children.flat(), from]) {
     const run = await exists(join(folder, "record.json"))
       ? await unlessDamaged(readRun(folder), notices)
       : null;

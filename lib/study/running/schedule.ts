@@ -9,7 +9,7 @@ import { CHECKPOINT, readHistory, readRun } from "../../store/folder.ts";
 import { runName } from "../../config/identity.ts";
 import type { Plan } from "../plans.ts";
 import { PROBES_FILE } from "../../store/probes.ts";
-import { findRuns } from "../results.ts";
+import { findRuns, REUSED } from "../results.ts";
 import { writePlan } from "../stored_plans.ts";
 import { labelsOf, variedIn } from "../variations.ts";
 import { estimateRun, wallSeconds } from "./estimate.ts";
@@ -85,7 +85,7 @@ async function shareLeft(run: PlannedRun): Promise<number> {
 
 /**
  * Checks every config, names the runs under `out/runs`, and warns if the unfinished ones would take days. Unless
- * it is dry, it copies the reused runs there, and stores the plan under the name `study`.
+ * it is dry, it copies the reused runs into `out/reused`, and stores the plan under the name `study`.
  */
 export async function schedule(
   plan: Plan,
@@ -103,13 +103,14 @@ export async function schedule(
   let measured = true;
   for (const { config, name: known, problems, source } of named) {
     const name = known ?? `${config.preset}-?`;
-    const folder = resolve(out, "runs", name);
+    const isReused = source !== undefined && !await exists(join(out, "runs", name, "record.json"));
+    const folder = resolve(out, isReused ? REUSED : "runs", name);
     const label = labels.get(config)!;
     const { seconds, measured: isMeasured } = estimateRun(config, problems, hardware, finished);
     measured &&= isMeasured;
-    if (source && !options.isDry) await copyRun(source, folder, options);
+    if (isReused && !options.isDry) await copyRun(source, folder);
     const state = known
-      ? await stateOf(source && options.isDry ? source : folder)
+      ? await stateOf(isReused && options.isDry ? source : folder)
       : { status: "new", error: null, needsDownload: true } as const;
     const run = { name, label, folder, config, ...state, seconds };
     runs.set(known ?? runName(config, config.dataset), {
