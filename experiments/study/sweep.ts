@@ -9,7 +9,7 @@ export function sweepOf(setting: SweptSetting): (flags: PlanFlags) => Promise<vo
       throw new InputError(`This command varies ${setting} itself. Give the values to try with --values.`);
     }
     const { carryOut, planSweep } = await import("./carry_out.ts");
-    const { SETTING_TITLES } = await import("../../lib/report/words.ts");
+    const { SETTING_TITLES } = await import("../../lib/study/measures/names.ts");
     await carryOut(
       flags,
       (settings) => planSweep(settings, setting, flags.values),

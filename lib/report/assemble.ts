@@ -1,5 +1,6 @@
 /** Puts the report together. It needs danfo, so report.ts imports it on demand. */
 import { comparable } from "../study/comparable.ts";
+import { measureSweep, sweepIn, SWEPT } from "../study/measures/grid.ts";
 import type { ResultsFolder } from "../study/results_folder.ts";
 import { breadthOf, resultsIn, type Setup, setupsOf, studyIn, usualSetups } from "../study/setups.ts";
 import { studiesOf, type Study } from "../study/studies.ts";
@@ -21,10 +22,9 @@ import { table6 } from "./tables/cases.ts";
 import { distractorTable } from "./tables/distractors.ts";
 import { agreementTable, divergenceTable } from "./tables/divergence.ts";
 import { equivalenceTable, generalisationTable, shortcutTable } from "./tables/generalisation.ts";
-import { measureSweep, sweepTable } from "./tables/grid.ts";
+import { sensitivityTable, sweepTable } from "./tables/grid.ts";
 import { runsTable } from "./tables/runs.ts";
 import { settingsTable } from "./tables/settings.ts";
-import { sensitivityTable, sweepIn, SWEPT } from "./tables/sweeps.ts";
 import type { Figure, Report, Table } from "./types.ts";
 import { capitalised, studyTitle } from "./words.ts";
 

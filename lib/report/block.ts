@@ -1,43 +1,10 @@
-/** Lays measures out as a block, and tests differences between them. */
-import { compare, type Difference } from "../study/statistics/compare.ts";
+/** Lays scores out as cells and blocks. */
+import type { ComparisonRow } from "../study/measures/comparison.ts";
+import { CHOSEN, type Measure } from "../study/measures/measure.ts";
+import { scoreOf, type ScoreRow } from "../study/measures/score.ts";
 import type { Study } from "../study/studies.ts";
-import { divergedSeeds, type Measure } from "./measure.ts";
-import { cellOf, rounded, scoreOf } from "./score.ts";
-import type { Block, Cell, ComparisonRow } from "./types.ts";
-import { capitalised, count, studyTitle } from "./words.ts";
-
-export function verdictOf({ value, p, seeds }: Pick<Difference, "value" | "p" | "seeds">): string {
-  if (p >= 0.05) return "Within noise";
-  return `${value > 0 ? "Higher" : "Lower"}, ${seeds > 1 ? "beyond noise" : "on this one seed"}`;
-}
-
-/** The test of each pair's first less its second, summed. There is none if a side is not run or diverged. */
-export function comparison(
-  name: string,
-  ...pairs: readonly (readonly [Measure, Measure])[]
-): ComparisonRow[] {
-  if (pairs.flat().some((measure) => divergedSeeds(measure) > 0)) return [];
-  const found = compare(...pairs.map(([first, second]) => [first.sample, second.sample] as const));
-  if (!found) return [];
-  const { dataset, base, changes } = pairs[0][0].subject.study;
-  const [difference, ci_low, ci_high] = [found.value, ...found.interval].map(rounded);
-  const [first, second] = found.scores?.map(rounded) ?? [null, null];
-  return [{
-    comparison: name,
-    dataset,
-    preset: base.preset,
-    settings: changes.join(", ") || null,
-    first,
-    second,
-    difference,
-    ci_low,
-    ci_high,
-    p: Number(found.p.toPrecision(4)),
-    test: found.test,
-    seeds: found.seeds,
-    verdict: verdictOf(found),
-  }];
-}
+import type { Block, Cell } from "./types.ts";
+import { bracketed, capitalised, count, points, studyTitle } from "./words.ts";
 
 export function plainBlock(columns: Cell[], rows: Cell[][]): Block {
   return { origin: "measured", heading: "", notes: [], columns, rows, scores: [], comparisons: [] };
@@ -93,4 +60,35 @@ export function listBlock(
 ): Block {
   const cells = (texts: readonly string[]): Cell[] => texts.map((text) => ({ text }));
   return { ...plainBlock(cells(columns), rows.map(cells)), heading: capitalised(studyTitle(study)), notes };
+}
+
+/** A score as a table shows it. `withCount` adds its number of problems. */
+export function cellOf(score: ScoreRow | null, withCount = false): Cell {
+  if (!score) return { text: "–", tone: "quiet" };
+  const { status, value, ci_low, ci_high, seed_sd, seeds, problems, note } = score;
+  if (status === "not run") return { text: "not run", detail: note ?? undefined, tone: "quiet" };
+  if (value === null) return { text: "△", detail: note ?? "diverged" };
+  const details = [
+    ci_low !== null && ci_high !== null && bracketed(ci_low, ci_high),
+    seed_sd !== null && `sd ${points(seed_sd)}, ${seeds} seeds`,
+    withCount && problems !== null && `n = ${count(problems)}`,
+  ];
+  return { text: points(value), detail: details.filter(Boolean).join(" ") || undefined };
+}
+
+/** A score as the front page shows it, such as `72.0 ± 2.5 (3)` for three seeds. */
+export function shortCellOf(score: ScoreRow | null): Cell {
+  if (!score || score.value === null) return cellOf(score);
+  const { value, ci_low, ci_high, seeds, note, split } = score,
+    isChosen = note === CHOSEN && split === "validation";
+  const details = [
+    ci_low !== null && `± ${points((ci_high! - ci_low) / 2)}`,
+    (seeds ?? 1) > 1 && `(${seeds})`,
+    isChosen && "chosen",
+  ];
+  return {
+    text: points(value),
+    detail: details.filter(Boolean).join(" ") || undefined,
+    tone: isChosen ? "strong" : undefined,
+  };
 }

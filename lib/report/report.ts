@@ -1,6 +1,7 @@
 /** From results to a report, and from a folder of runs to its files. */
 import { pathOf, type RunPath } from "../store/run_path.ts";
 import { comparable } from "../study/comparable.ts";
+import { runsCsv } from "../study/measures/runs.ts";
 import { DEFAULT_OUT, type Notices, type Result } from "../study/results.ts";
 import { readFolder, type ResultsFolder } from "../study/results_folder.ts";
 import { studiesOf } from "../study/studies.ts";
@@ -74,7 +75,9 @@ export async function readReport(folder: RunPath = DEFAULT_OUT, notices: Notices
 
 /** Every score of the tables whose names are wanted, and then the published ones. */
 function scoresCsv({ front, tables }: Report, isWanted: (name: string) => boolean): string {
-  const lines = [...tables, ...front.tables].filter(({ name }) => isWanted(name)).flatMap((table) =>
+  const lines = [...new Set([...tables, ...front.tables])].filter(({ name }) => isWanted(name)).flatMap((
+    table,
+  ) =>
     table.blocks.flatMap(({ scores }) => scores)
       .filter(({ origin }) => tables.includes(table) || origin === "published")
       .map((score) => ({ table: table.name, ...score }))
@@ -164,7 +167,7 @@ export async function exportReport(
   const from = pathOf(folder), out = options.out ?? from;
   const stored = await readFolder(from, { onWarning: options.onWarning }), { results, sweeps } = stored;
   const report = await assemble(stored), front = withoutTests(report.front), appendix = appendixOf(report);
-  const { runsCsv } = await import("./tables/runs.ts"), { casesOf } = await import("./tables/cases.ts");
+  const { casesOf } = await import("../study/measures/cases.ts");
   const comparisons = report.tables.flatMap(({ name, blocks }) =>
     blocks.flatMap(({ comparisons }) => comparisons).map((row) => ({ table: name, ...row }))
   );
@@ -188,7 +191,7 @@ export async function exportReport(
   const write = async (more: Files): Promise<number> =>
     paths.push(...await writeOwnFiles(out, more, isEarlier));
   for (const run of options.tensorboard ? results : []) {
-    const { eventFile } = await import("./render/tensorboard.ts");
+    const { eventFile } = await import("../store/tensorboard.ts");
     const { name, config } = run.record;
     const label = `${describeVariation(config)} seed ${config.seed}`.replace(/[^\w.-]+/g, "_");
     await write({ [`tensorboard/${name}_${label}/events.out.tfevents.0.scr`]: await eventFile(run) });

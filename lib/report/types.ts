@@ -1,51 +1,7 @@
 /** A report is plain data. The files of `render/` turn it into text. */
 import type { Data, Layout } from "plotly.js-dist-min";
-
-export type Origin = "measured" | "published";
-
-/** One score, as a line of a table's CSV. Scores are percentages. */
-export interface ScoreRow {
-  model: string;
-  dataset: string;
-  split: string;
-  metric: string;
-  /** The problems that count, where they are not all of the split. */
-  subset: string | null;
-  preset: string | null;
-  /** How the runs depart from the preset. */
-  settings: string | null;
-  origin: Origin;
-  value: number | null;
-  ci_low: number | null;
-  ci_high: number | null;
-  /** The standard deviation over seeds, if there are several. */
-  seed_sd: number | null;
-  seeds: number | null;
-  /** The problems that count, as a mean over seeds. */
-  problems: number | null;
-  status: "ok" | "diverged" | "not run";
-  note: string | null;
-  /** The names of the runs behind it. */
-  runs: string | null;
-}
-
-/** One test of a difference, in points, as a line of `comparisons.csv`. */
-export interface ComparisonRow {
-  comparison: string;
-  dataset: string;
-  preset: string;
-  settings: string | null;
-  /** The two scores on the seeds that both have. Null where the difference is one of differences. */
-  first: number | null;
-  second: number | null;
-  difference: number;
-  ci_low: number;
-  ci_high: number;
-  p: number;
-  test: string;
-  seeds: number;
-  verdict: string;
-}
+import type { ComparisonRow } from "../study/measures/comparison.ts";
+import type { Origin, ScoreRow } from "../study/measures/score.ts";
 
 export interface Cell {
   text: string;

@@ -1,11 +1,12 @@
 /** Table 4's paired differences, as a forest plot. */
 import type { Data, Layout } from "plotly.js-dist-min";
+import { contrastsOf } from "../../study/measures/contrasts.ts";
+import { NETWORK_TITLES } from "../../study/measures/names.ts";
+import { rounded } from "../../study/measures/score.ts";
 import type { Study } from "../../study/studies.ts";
 import { counted } from "../../support/plural.ts";
-import { rounded } from "../score.ts";
-import { contrastsOf } from "../tables/ablation.ts";
 import type { Figure } from "../types.ts";
-import { bracketed, NETWORK_TITLES, points } from "../words.ts";
+import { bracketed, points } from "../words.ts";
 import { COLOURS, figureOf, LEGEND_BELOW } from "./style.ts";
 
 /** There is none for fewer than two pairs of arms. */

@@ -1,10 +1,11 @@
 /** The risk–coverage curves of SCR and of its controls. */
 import type { Data } from "plotly.js-dist-min";
+import { calibrationsIn } from "../../study/measures/arms.ts";
+import { ARM_TITLES } from "../../study/measures/names.ts";
+import { rounded } from "../../study/measures/score.ts";
 import type { Study } from "../../study/studies.ts";
-import { rounded } from "../score.ts";
-import { calibrationsIn } from "../tables/calibration.ts";
 import type { Figure } from "../types.ts";
-import { ARM_TITLES, points } from "../words.ts";
+import { points } from "../words.ts";
 import { ARM_COLOURS, figureOf, LEGEND_BELOW } from "./style.ts";
 
 export function riskFigure(study: Study): Figure[] {

@@ -1,10 +1,10 @@
 /** Learning curves: a panel for each figure, and a line for each variation. */
 import type { Data } from "plotly.js-dist-min";
 import type { EpochRecord, Run } from "../../store/record.ts";
+import { inOrder } from "../../study/measures/runs.ts";
 import type { Study } from "../../study/studies.ts";
 import { ARM_NAMES, describeVariation } from "../../study/variations.ts";
 import { counted } from "../../support/plural.ts";
-import { inOrder } from "../tables/runs.ts";
 import type { Figure } from "../types.ts";
 import { ARM_COLOURS, COLOURS, figureOf, LEGEND_BELOW, validationText, wrapped } from "./style.ts";
 

@@ -2,11 +2,12 @@
 import type { Data, Layout } from "plotly.js-dist-min";
 import type { ArmName } from "../../config/arms.ts";
 import type { Run } from "../../store/record.ts";
+import type { ScoreRow } from "../../study/measures/score.ts";
 import { baselineOf } from "../../study/setups.ts";
 import type { Study } from "../../study/studies.ts";
 import { wilsonInterval } from "../../support/interval.ts";
 import { counted } from "../../support/plural.ts";
-import type { Figure, Plot, ScoreRow } from "../types.ts";
+import type { Figure, Plot } from "../types.ts";
 import { bracketed, plotLabel, points, studyTitle } from "../words.ts";
 
 /** An arm has one colour in every plot. They are Okabe and Ito's, which people with colour blindness can tell apart. */

@@ -1,7 +1,7 @@
 /** Accuracy against the settings of a grid: a line for one setting, and a heat map for more. */
 import type { Data, Layout } from "plotly.js-dist-min";
-import { rounded, scoreOf } from "../score.ts";
-import type { MeasuredGrid, Point } from "../tables/grid.ts";
+import type { MeasuredGrid, Point } from "../../study/measures/grid.ts";
+import { rounded, scoreOf } from "../../study/measures/score.ts";
 import type { Figure, Plot } from "../types.ts";
 import { capitalised, plotLabel, points as figure } from "../words.ts";
 import { BLUES, COLOURS, figureOf, hoverOf, LEGEND_BELOW, wrapped } from "./style.ts";

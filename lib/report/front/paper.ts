@@ -1,18 +1,26 @@
 /** The paper's Tables 2 to 5, in its order of rows, and the verdict at equal steps. */
 import type { ArmName } from "../../config/arms.ts";
 import { BASELINES } from "../../config/baselines/table.ts";
+import {
+  answersAndEquations,
+  measuresIn,
+  type Scored,
+  scoredOn,
+  testSplitsOf,
+} from "../../study/measures/arms.ts";
+import { comparison } from "../../study/measures/comparison.ts";
+import { sweepIn, SWEPT } from "../../study/measures/grid.ts";
+import { accuracy, mainSubject, type Measure, unchecked } from "../../study/measures/measure.ts";
+import { ARM_TITLES, NETWORK_TITLES, SETTING_TITLES } from "../../study/measures/names.ts";
+import { BASELINES_2, BASELINES_3, PUBLISHED } from "../../study/measures/published.ts";
 import { baselineOf, type Setup, studyIn } from "../../study/setups.ts";
 import { ideasIn } from "../../study/tried_ideas.ts";
 import type { SweptSetting } from "../../study/variations.ts";
 import { counted } from "../../support/plural.ts";
-import { comparison, plainBlock } from "../block.ts";
-import { accuracy, mainSubject, type Measure, unchecked } from "../measure.ts";
+import { plainBlock } from "../block.ts";
 import { differenceCell } from "../render/common.ts";
-import { answersAndEquations, measuresIn, type Scored, scoredOn, testSplitsOf } from "../tables/accuracy.ts";
-import { BASELINES_2, BASELINES_3, PUBLISHED } from "../tables/published.ts";
-import { sweepIn, SWEPT } from "../tables/sweeps.ts";
 import type { Block, Cell, Table } from "../types.ts";
-import { ARM_TITLES, NETWORK_TITLES, points, SETTING_TITLES } from "../words.ts";
+import { points } from "../words.ts";
 import { type Featured, type Row, sideBySide } from "./side_by_side.ts";
 
 const isRun = ({ results }: Measure): boolean => results.length > 0;

@@ -1,11 +1,11 @@
 /** One of the paper's tables as a block: each published column, and then a column for each set-up that ran it. */
+import type { Scored } from "../../study/measures/arms.ts";
+import type { Measure } from "../../study/measures/measure.ts";
+import { datasetTitle } from "../../study/measures/names.ts";
+import { scoreOf, type ScoreRow } from "../../study/measures/score.ts";
 import type { Setup } from "../../study/setups.ts";
-import { plainBlock } from "../block.ts";
-import type { Measure } from "../measure.ts";
-import { scoreOf, shortCellOf } from "../score.ts";
-import type { Scored } from "../tables/accuracy.ts";
-import type { Block, Cell, ScoreRow } from "../types.ts";
-import { datasetTitle } from "../words.ts";
+import { plainBlock, shortCellOf } from "../block.ts";
+import type { Block, Cell } from "../types.ts";
 
 /** A set-up of the front page. */
 export interface Featured extends Setup {

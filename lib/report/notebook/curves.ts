@@ -1,8 +1,8 @@
 /** The curves of one run. */
 import type { Data, Layout } from "plotly.js-dist-min";
 import type { EpochRecord, Run } from "../../store/record.ts";
+import { NETWORK_TITLES } from "../../study/measures/names.ts";
 import { COLOURS, LEGEND_BELOW, validationText } from "../figures/style.ts";
-import { NETWORK_TITLES } from "../words.ts";
 import type { Plot } from "../types.ts";
 import { plotOf } from "./plot.ts";
 

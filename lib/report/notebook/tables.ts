@@ -5,9 +5,10 @@ import { describeSource } from "../../study/comparison/predictions/reading.ts";
 import { forReader } from "../../support/cell_words.ts";
 import { fileName } from "../../support/paths.ts";
 import { counted } from "../../support/plural.ts";
+import { NETWORK_TITLES } from "../../study/measures/names.ts";
 import { comparisonGrids, flatColumns, type Grid, NOTHING } from "../render/common.ts";
 import type { Block, Cell, Page } from "../types.ts";
-import { bracketed, count, NETWORK_TITLES, points } from "../words.ts";
+import { bracketed, count, points } from "../words.ts";
 import { amber, grid, htmlBundle, joined, QUIET, type Rich, smallPrint, styled } from "./html.ts";
 import type { Bundle } from "./output.ts";
 

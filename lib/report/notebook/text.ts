@@ -11,7 +11,7 @@ import type { Attention } from "../../solving/inspection.ts";
 import type { Solution } from "../../solving/solver.ts";
 import type { Prediction } from "../../store/record.ts";
 import { counted } from "../../support/plural.ts";
-import { NETWORK_TITLES } from "../words.ts";
+import { NETWORK_TITLES } from "../../study/measures/names.ts";
 import { amber, blue, grid, htmlBundle, joined, QUIET, type Rich, smallPrint, styled } from "./html.ts";
 import type { Bundle } from "./output.ts";
 

@@ -1,6 +1,7 @@
 /** What the formats have in common. */
+import type { ComparisonRow } from "../../study/measures/comparison.ts";
 import { counted } from "../../support/plural.ts";
-import type { Block, Cell, ComparisonRow } from "../types.ts";
+import type { Block, Cell } from "../types.ts";
 import { bracketed, points } from "../words.ts";
 
 export const TITLE = "Self-consistent reasoning: results";

@@ -1,61 +1,27 @@
 /** The appendix to Table 4, with the controls that the paper lacks, and the quantity embeddings. */
+import type { ArmName } from "../../config/arms.ts";
+import { armSubjects } from "../../study/measures/arms.ts";
+import { comparison } from "../../study/measures/comparison.ts";
+import { contrast, contrastsOf } from "../../study/measures/contrasts.ts";
+import {
+  accuracy,
+  mainSubject,
+  type Measure,
+  probed,
+  type Subject,
+  subjectsOf,
+} from "../../study/measures/measure.ts";
+import { ARM_TITLES } from "../../study/measures/names.ts";
 import { resultsOf, type Study } from "../../study/studies.ts";
 import { ideasIn } from "../../study/tried_ideas.ts";
 import { ARM_NAMES, asArm, EMBEDDINGS } from "../../study/variations.ts";
-import type { ArmName } from "../../config/arms.ts";
-import { comparison, measuredBlock } from "../block.ts";
-import { accuracy, mainSubject, type Measure, probed, type Subject, subjectsOf } from "../measure.ts";
-import type { Block, ComparisonRow, Table } from "../types.ts";
-import { ARM_TITLES, NETWORK_TITLES } from "../words.ts";
-import { armSubjects } from "./accuracy.ts";
-
-/** What each pair of arms isolates. The middle four are the sides of the 2×2 of pruning and α. */
-const CONTRASTS: readonly [what: string, first: ArmName, second: ArmName][] = [
-  ["The whole method", "scr", "plain"],
-  ["The method at equal steps", "scr", "equal-steps"],
-  ["The KL term", "scr", "without-mutual-learning"],
-  ["Pruning", "scr", "dropout-consistency"],
-  ["The KL term alone", "dropout-consistency", "equal-steps"],
-  ["Pruning alone", "without-mutual-learning", "equal-steps"],
-  ["The second step", "equal-steps", "plain"],
-  ["Shared against separate weights", "scr", "without-pruning"],
-  ["Published method against authors' code", "scr", "released"],
-];
+import { measuredBlock } from "../block.ts";
+import type { Block, Table } from "../types.ts";
 
 const COLUMNS = ["Source network", "Sub-network"];
 
 function cellsOf([source, subnetwork]: Subject[]): (Measure | null)[] {
   return [accuracy(source), subnetwork ? accuracy(subnetwork) : null];
-}
-
-/** Network against like network. An arm with one network stands against both of the other's. */
-function contrast(name: string, first: Subject[], second: Subject[]): ComparisonRow[] {
-  // Where neither side prunes or has a second network, its "sub-network" is its source again.
-  const isTwo = [first, second].some(([{ config }]) =>
-    config.pruningRate > 0 || config.variant === "separate"
-  );
-  return (isTwo ? first : first.slice(0, 1)).flatMap((subject, i) =>
-    comparison(isTwo ? `${name}, ${NETWORK_TITLES[subject.network]}` : name, [
-      accuracy(subject),
-      accuracy(second[i] ?? second[0]),
-    ])
-  );
-}
-
-/** The test of one pair of arms: for the source networks and then, if they are others, the sub-networks. */
-export interface Contrast {
-  what: string;
-  arms: string;
-  comparisons: ComparisonRow[];
-}
-
-/** The pairs of arms that have both been run. */
-export function contrastsOf(study: Study): Contrast[] {
-  return CONTRASTS.map(([what, first, second]) => {
-    const arms = `${first} − ${second}`;
-    const comparisons = contrast(`${what}: ${arms}`, armSubjects(study, first), armSubjects(study, second));
-    return { what, arms, comparisons };
-  }).filter(({ comparisons }) => comparisons.length > 0);
 }
 
 function ablationBlock(study: Study, isLead: boolean): Block[] {

@@ -1,71 +1,19 @@
 /** The appendix to Tables 2 and 3: each set-up's models, plain, at equal steps and with SCR. */
 import type { ArmName } from "../../config/arms.ts";
-import { foldsOf } from "../../data/datasets.ts";
-import { baselineOf, type Setup, studyIn } from "../../study/setups.ts";
-import type { Study } from "../../study/studies.ts";
-import { ARM_NAMES, asArm } from "../../study/variations.ts";
-import { comparison, measuredBlock } from "../block.ts";
 import {
-  accuracy,
-  extraSplits,
-  FIVE_FOLD,
-  type Measure,
-  type Metric,
-  type Subject,
-  subjectsOf,
-  unchecked,
-} from "../measure.ts";
-import type { Block, ComparisonRow, Table } from "../types.ts";
-import { ARM_TITLES, datasetTitle, testSplitOf } from "../words.ts";
-import { publishedEnglish } from "./published.ts";
-
-/** What a column of scores is of. */
-export interface Scored {
-  heading: string;
-  dataset: string;
-  split: string;
-  metric?: Metric;
-}
-
-export function armSubjects(study: Study, arm: ArmName): Subject[] {
-  return subjectsOf(study, asArm(study.base, arm), ARM_TITLES[arm]);
-}
-
-/** The accuracy of a set-up's model in one arm: of its source network, and then of its sub-network. */
-export function measuresIn(setup: Setup, baseline: string | null, arm: ArmName, scored: Scored): Measure[] {
-  const study = studyIn(setup, baseline, scored.dataset);
-  const title = baseline ? `${baseline}, ${ARM_TITLES[arm].replace(/^P/, "p")}` : ARM_TITLES[arm];
-  const config = asArm(study.base, arm);
-  // At equal steps the sub-network is the source again, and one row does for both.
-  const subjects = arm === "equal-steps"
-    ? [{ title, study, config, network: "subnetwork" as const }]
-    : subjectsOf(study, config, title);
-  return subjects.map((subject) => accuracy(subject, scored.split, scored.metric));
-}
-
-export function scoredOn({ base, dataset }: Study, split: string): Scored {
-  const part = split === "test" ? testSplitOf({ ...base, dataset }) : split;
-  return { heading: `${datasetTitle(dataset)} ${part}`, dataset, split };
-}
-
-/** The set-up's test splits, on its own dataset and then on Ape210k if it goes with Math23k. */
-export function testSplitsOf(setup: Setup): Scored[] {
-  const { dataset, base } = setup.study;
-  return [dataset, ...dataset === "math23k" && base.fold === null ? ["ape210k"] : []].flatMap((name) => {
-    const studies = setup.studies.filter((study) => study.dataset === name);
-    const pooled = name === dataset && foldsOf(base.dataset) > 0 ? [FIVE_FOLD] : [];
-    return [...new Set(["test", ...studies.flatMap(extraSplits), ...pooled])]
-      .map((split) => scoredOn({ ...setup.study, dataset: name }, split));
-  });
-}
-
-export function answersAndEquations({ study }: Setup): Scored[] {
-  const test = scoredOn(study, "test");
-  return [
-    { ...test, heading: `${test.heading}, answers` },
-    { ...test, heading: `${test.heading}, equations`, metric: "equationAccuracy" },
-  ];
-}
+  answersAndEquations,
+  measuresIn,
+  type Scored,
+  scoredOn,
+  testSplitsOf,
+} from "../../study/measures/arms.ts";
+import { comparison, type ComparisonRow } from "../../study/measures/comparison.ts";
+import { FIVE_FOLD, type Measure, unchecked } from "../../study/measures/measure.ts";
+import { ENGLISH } from "../../study/measures/published.ts";
+import { baselineOf, type Setup } from "../../study/setups.ts";
+import { ARM_NAMES } from "../../study/variations.ts";
+import { cellOf, measuredBlock, plainBlock } from "../block.ts";
+import type { Block, Table } from "../types.ts";
 
 function testsOf(setup: Setup, baseline: string | null, scored: Scored): ComparisonRow[] {
   const of = (arm: ArmName, model = baseline): Measure[] => measuresIn(setup, model, arm, scored);
@@ -128,4 +76,17 @@ export function equationTable(setups: readonly Setup[]): Table {
     caption: "Each model's answers beside its equations, on the test problems.",
     blocks: setups.flatMap((setup, i) => setupBlock(setup, answersAndEquations(setup), i === 0)),
   };
+}
+
+function publishedEnglish(): Block {
+  const columns = ["Model", "MAWPS five-fold", "ASDiv-A five-fold", "SVAMP"].map((text) => ({ text }));
+  const rows = ENGLISH.map((own) => [
+    { text: own[0]!.model, detail: `from ${own[0]!.note}` },
+    ...own.map((score) => cellOf(score ?? null)),
+  ]);
+  const [heading, scores] = [
+    "Published by others, on English datasets",
+    ENGLISH.flat().filter((score) => !!score),
+  ];
+  return { ...plainBlock(columns, rows), origin: "published", heading, scores };
 }

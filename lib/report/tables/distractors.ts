@@ -1,10 +1,11 @@
 /** The probe of irrelevant sentences. */
+import { comparison } from "../../study/measures/comparison.ts";
+import { accuracy, mainSubject, probed } from "../../study/measures/measure.ts";
+import { inOrder } from "../../study/measures/runs.ts";
 import { resultsOf, type Study } from "../../study/studies.ts";
 import { describeVariation } from "../../study/variations.ts";
-import { comparison, measuredBlock } from "../block.ts";
-import { accuracy, mainSubject, probed } from "../measure.ts";
+import { measuredBlock } from "../block.ts";
 import type { Block, Table } from "../types.ts";
-import { inOrder } from "./runs.ts";
 
 function distractorBlock(whole: Study): Block[] {
   // Version 1 of the probes did not insert sentences.

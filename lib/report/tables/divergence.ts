@@ -1,12 +1,14 @@
 /** The probes of the two networks' differences: where they diverge, and what their agreement is worth. */
-import { sameAnswer } from "../../expression/compare.ts";
 import type { ProbedProblem } from "../../store/probes.ts";
+import { comparison } from "../../study/measures/comparison.ts";
+import { featuredSubjects, featuredSubnetwork } from "../../study/measures/featured.ts";
+import { extraSplits, probed, type Subject } from "../../study/measures/measure.ts";
+import { NETWORK_TITLES } from "../../study/measures/names.ts";
+import { byAgreement, byDivergence, topTenth } from "../../study/measures/probed.ts";
 import { resultsOf, type Study } from "../../study/studies.ts";
-import { comparison, listBlock, measuredBlock } from "../block.ts";
-import { extraSplits, type Measure, measure, predictionsOf, probed, type Subject } from "../measure.ts";
+import { listBlock, measuredBlock } from "../block.ts";
 import type { Block, Table } from "../types.ts";
-import { capitalised, NETWORK_TITLES, points } from "../words.ts";
-import { featuredSubjects, featuredSubnetwork } from "./featured.ts";
+import { capitalised, points } from "../words.ts";
 
 const RARE = 0.01;
 const LISTED = 10;
@@ -16,19 +18,6 @@ const TRAITS: readonly [heading: string, metric: string, has: (problem: ProbedPr
     ["Rare shape", "rareShape", ({ shapeShare }) => shapeShare === null ? null : shapeShare < RARE],
     ["Breaks the shortcut", "breaksShortcut", ({ breaksShortcut }) => breaksShortcut],
   ];
-
-const byDivergence = (problems: readonly ProbedProblem[]): ProbedProblem[] =>
-  problems.filter(({ divergence }) => divergence !== null).sort((a, b) => b.divergence! - a.divergence!);
-
-const tenths = new WeakMap<readonly ProbedProblem[], Set<ProbedProblem>>();
-
-function topTenth(problems: readonly ProbedProblem[]): Set<ProbedProblem> {
-  if (!tenths.has(problems)) {
-    const ranked = byDivergence(problems);
-    tenths.set(problems, new Set(ranked.slice(0, Math.ceil(ranked.length / 10))));
-  }
-  return tenths.get(problems)!;
-}
 
 function traitsBlock(subject: Subject): Block[] {
   const { study, config } = subject;
@@ -95,24 +84,6 @@ export function divergenceTable(studies: readonly Study[]): Table {
       subject,
     ) => [...traitsBlock(subject), ...leadersBlock(subject)]),
   };
-}
-
-/** A measure of each problem, given whether the networks' answers agree and whether the subject's is right. */
-function byAgreement(
-  subject: Subject,
-  metric: string,
-  outcomeOf: (agree: boolean, correct: boolean | null) => boolean | null,
-): Measure {
-  return measure(subject, "test", metric, (result, split) => {
-    const peer = predictionsOf(result, split, subject.network === "source" ? "subnetwork" : "source");
-    const others = new Map(peer.map((prediction) => [prediction.id, prediction]));
-    return predictionsOf(result, split, subject.network).map(({ id, expression, answer, correct }) => {
-      const other = others.get(id)!;
-      const agree = (expression !== "" && expression === other.expression) ||
-        sameAnswer(answer, other.answer);
-      return [id, outcomeOf(agree, correct)];
-    });
-  });
 }
 
 function agreementBlock(subnetwork: Subject): Block[] {

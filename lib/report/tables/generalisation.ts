@@ -1,41 +1,12 @@
 /** The probes of what a right answer rests on: familiarity, the question, a planted shortcut, or luck. */
-import type { Match, ProbedProblem } from "../../store/probes.ts";
+import { armSubjects } from "../../study/measures/arms.ts";
+import { comparison } from "../../study/measures/comparison.ts";
+import { featuredSubjects } from "../../study/measures/featured.ts";
+import { accuracy, extraSplits, type Measure, probed, type Subject } from "../../study/measures/measure.ts";
+import { accuracyOn, SUBSETS, WITH_QUESTION, WITHOUT_QUESTION } from "../../study/measures/probed.ts";
 import type { Study } from "../../study/studies.ts";
-import { comparison, measuredBlock } from "../block.ts";
-import { accuracy, extraSplits, type Measure, probed, type Subject } from "../measure.ts";
+import { measuredBlock } from "../block.ts";
 import type { Block, Table } from "../types.ts";
-import { armSubjects } from "./accuracy.ts";
-import { featuredSubjects } from "./featured.ts";
-
-const isRight = (match: Match | null): boolean | null =>
-  match === null ? null : match !== "wrong" && match !== "swapped";
-
-const WITH_QUESTION = "Question kept";
-const WITHOUT_QUESTION = "Question removed";
-
-const sized = (least: number, most = least) => ({ size }: ProbedProblem): boolean =>
-  size !== null && size >= least && size <= most;
-
-const SUBSETS: Readonly<Record<string, (problem: ProbedProblem) => boolean>> = {
-  "Wording seen in training": ({ wordingSeen }) => wordingSeen,
-  "Wording unseen": ({ wordingSeen }) => !wordingSeen,
-  "Shape seen in training": ({ shapeShare }) => shapeShare !== null && shapeShare > 0,
-  "Shape unseen": ({ shapeShare }) => shapeShare === 0,
-  "Up to 3 nodes": sized(1, 3),
-  "5 nodes": sized(5),
-  "7 nodes": sized(7),
-  "9 nodes or more": sized(9, Infinity),
-  [WITH_QUESTION]: ({ sourceBlind }) => sourceBlind !== null,
-  [WITHOUT_QUESTION]: ({ sourceBlind }) => sourceBlind !== null,
-};
-
-function accuracyOn(subject: Subject, name: string): Measure {
-  const { network } = subject;
-  return probed(subject, { metric: "answerAccuracy", subset: name.toLowerCase() }, (problem) => {
-    if (!SUBSETS[name](problem)) return null;
-    return name === WITHOUT_QUESTION ? problem[`${network}Blind`] : isRight(problem[network]);
-  });
-}
 
 function generalisationBlock(study: Study): Block[] {
   const subjects = featuredSubjects(study);

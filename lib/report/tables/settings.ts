@@ -1,10 +1,12 @@
 /** Paired tests between studies, such as two encoders or two sizes on the same test problems. */
+import { comparison } from "../../study/measures/comparison.ts";
+import { accuracy, mainSubject, type Measure, problemsOf } from "../../study/measures/measure.ts";
+import { ARM_TITLES, datasetTitle } from "../../study/measures/names.ts";
 import type { Study } from "../../study/studies.ts";
 import { asArm } from "../../study/variations.ts";
-import { comparison, measuredBlock } from "../block.ts";
-import { accuracy, mainSubject, type Measure, problemsOf } from "../measure.ts";
+import { measuredBlock } from "../block.ts";
 import type { Block, Table } from "../types.ts";
-import { ARM_TITLES, datasetTitle, presetTitle } from "../words.ts";
+import { presetTitle } from "../words.ts";
 
 const nameOf = ({ subject }: Measure): string => presetTitle(subject.study);
 

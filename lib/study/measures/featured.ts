@@ -1,7 +1,7 @@
-import { resultsOf, type Study } from "../../study/studies.ts";
-import { asArm, describeVariation } from "../../study/variations.ts";
-import { type Subject, subjectsOf } from "../measure.ts";
-import { armSubjects } from "./accuracy.ts";
+import { resultsOf, type Study } from "../studies.ts";
+import { asArm, describeVariation } from "../variations.ts";
+import { armSubjects } from "./arms.ts";
+import { type Subject, subjectsOf } from "./measure.ts";
 
 /** The networks that the probes' tables show: plain training's and SCR's, or else those of the first run there is. */
 export function featuredSubjects(study: Study): Subject[] {

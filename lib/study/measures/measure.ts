@@ -1,13 +1,13 @@
 /** From runs to the outcomes of one cell. */
-import { foldsOf } from "../data/datasets.ts";
-import type { ProbedProblem } from "../store/probes.ts";
-import type { Result } from "../study/results.ts";
-import type { Outcome, Sample } from "../study/statistics/sample.ts";
-import { resultsOf, type Study } from "../study/studies.ts";
-import type { Config } from "../config/config.ts";
-import type { NetworkName } from "../method/networks.ts";
-import type { Prediction } from "../store/record.ts";
-import { NETWORK_TITLES, testSplitOf } from "./words.ts";
+import type { Config } from "../../config/config.ts";
+import { foldsOf } from "../../data/datasets.ts";
+import type { NetworkName } from "../../method/networks.ts";
+import type { ProbedProblem } from "../../store/probes.ts";
+import type { Prediction } from "../../store/record.ts";
+import type { Result } from "../results.ts";
+import type { Outcome, Sample } from "../statistics/sample.ts";
+import { resultsOf, type Study } from "../studies.ts";
+import { NETWORK_TITLES, testSplitOf } from "./names.ts";
 
 /** One network of one variation in a study. */
 export interface Subject {

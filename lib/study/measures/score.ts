@@ -1,11 +1,37 @@
-/** From a cell's outcomes to its score. */
-import { intervalOf } from "../study/statistics/interval.ts";
-import { tally } from "../study/statistics/sample.ts";
-import { wilsonInterval } from "../support/interval.ts";
-import { DataFrame } from "./danfo.ts";
-import { CHOSEN, divergedSeeds, FIVE_FOLD, type Measure, type Metric } from "./measure.ts";
-import type { Cell, ScoreRow } from "./types.ts";
-import { bracketed, count, points } from "./words.ts";
+/** From a measure to its score, with the interval. */
+import { DataFrame } from "../../support/danfo.ts";
+import { wilsonInterval } from "../../support/interval.ts";
+import { intervalOf } from "../statistics/interval.ts";
+import { tally } from "../statistics/sample.ts";
+import { divergedSeeds, FIVE_FOLD, type Measure, type Metric } from "./measure.ts";
+
+export type Origin = "measured" | "published";
+
+/** One score, as a line of a table's CSV. Scores are percentages. */
+export interface ScoreRow {
+  model: string;
+  dataset: string;
+  split: string;
+  metric: string;
+  /** The problems that count, where they are not all of the split. */
+  subset: string | null;
+  preset: string | null;
+  /** How the runs depart from the preset. */
+  settings: string | null;
+  origin: Origin;
+  value: number | null;
+  ci_low: number | null;
+  ci_high: number | null;
+  /** The standard deviation over seeds, if there are several. */
+  seed_sd: number | null;
+  seeds: number | null;
+  /** The problems that count, as a mean over seeds. */
+  problems: number | null;
+  status: "ok" | "diverged" | "not run";
+  note: string | null;
+  /** The names of the runs behind it. */
+  runs: string | null;
+}
 
 /** Enough for any use, and few enough that the last bit of a logarithm does not show. */
 export const rounded = (value: number): number => Number(value.toFixed(4));
@@ -83,36 +109,5 @@ export function scoreOf(measure: Measure): ScoreRow | null {
     seeds: tallies.length,
     problems: rounded(totals.mean()),
     status: "ok",
-  };
-}
-
-/** A score as a table shows it. `withCount` adds its number of problems. */
-export function cellOf(score: ScoreRow | null, withCount = false): Cell {
-  if (!score) return { text: "–", tone: "quiet" };
-  const { status, value, ci_low, ci_high, seed_sd, seeds, problems, note } = score;
-  if (status === "not run") return { text: "not run", detail: note ?? undefined, tone: "quiet" };
-  if (value === null) return { text: "△", detail: note ?? "diverged" };
-  const details = [
-    ci_low !== null && ci_high !== null && bracketed(ci_low, ci_high),
-    seed_sd !== null && `sd ${points(seed_sd)}, ${seeds} seeds`,
-    withCount && problems !== null && `n = ${count(problems)}`,
-  ];
-  return { text: points(value), detail: details.filter(Boolean).join(" ") || undefined };
-}
-
-/** A score as the front page shows it, such as `72.0 ± 2.5 (3)` for three seeds. */
-export function shortCellOf(score: ScoreRow | null): Cell {
-  if (!score || score.value === null) return cellOf(score);
-  const { value, ci_low, ci_high, seeds, note, split } = score,
-    isChosen = note === CHOSEN && split === "validation";
-  const details = [
-    ci_low !== null && `± ${points((ci_high! - ci_low) / 2)}`,
-    (seeds ?? 1) > 1 && `(${seeds})`,
-    isChosen && "chosen",
-  ];
-  return {
-    text: points(value),
-    detail: details.filter(Boolean).join(" ") || undefined,
-    tone: isChosen ? "strong" : undefined,
   };
 }

@@ -1,7 +1,7 @@
 /** A run's curves as a TensorBoard event file: `Event` messages in TFRecord frames. */
 import crc32c from "crc-32/crc32c.js";
 import { PbfWriter } from "pbf";
-import type { EpochRecord, Run } from "../../store/record.ts";
+import type { EpochRecord, Run } from "./record.ts";
 
 type Scalar = readonly [tag: string, value: number | null | undefined];
 

@@ -1,8 +1,7 @@
 /** The published figures of data/published.json, as scores. */
 import published from "../../../data/published.json" with { type: "json" };
-import { cellOf, NO_FIGURES } from "../score.ts";
-import type { Block, ScoreRow } from "../types.ts";
-import { NETWORK_TITLES, SETTING_TITLES } from "../words.ts";
+import { NETWORK_TITLES, SETTING_TITLES } from "./names.ts";
+import { NO_FIGURES, type ScoreRow } from "./score.ts";
 
 /** None where the source has no figure. */
 function scores(model: string, figure: number | string | null, own: Partial<ScoreRow> = {}): ScoreRow[] {
@@ -40,22 +39,9 @@ export const PUBLISHED = {
   ),
 };
 
-export function publishedEnglish(): Block {
-  const rows = published.english.map(({ model, mawps, asdivA, svamp, from: note }) => [
-    scores(model, mawps, { dataset: "mawps", split: "five-fold", note }),
-    scores(model, asdivA, { dataset: "asdiv-a", split: "five-fold", note }),
-    scores(model, svamp, { dataset: "svamp", note }),
-  ]);
-  return {
-    origin: "published",
-    heading: "Published by others, on English datasets",
-    notes: [],
-    columns: ["Model", "MAWPS five-fold", "ASDiv-A five-fold", "SVAMP"].map((text) => ({ text })),
-    rows: published.english.map(({ model, from }, i) => [
-      { text: model, detail: `from ${from}` },
-      ...rows[i].map(([score]) => cellOf(score ?? null)),
-    ]),
-    scores: rows.flat(2),
-    comparisons: [],
-  };
-}
+/** Other work's scores on MAWPS, ASDiv-A and SVAMP, each with its source as its note. */
+export const ENGLISH = published.english.map(({ model, mawps, asdivA, svamp, from: note }) => [
+  scores(model, mawps, { dataset: "mawps", split: "five-fold", note }).at(0),
+  scores(model, asdivA, { dataset: "asdiv-a", split: "five-fold", note }).at(0),
+  scores(model, svamp, { dataset: "svamp", note }).at(0),
+]);
