@@ -66,9 +66,9 @@ async function receive(
   // Only a checksum can tell that the two parts are of one file.
   const isChecked = options.sha256 !== undefined || options.gitBlobId !== undefined;
   const held = isChecked ? (await statOrNull(draft))?.size ?? 0 : 0;
-  const response = await connection.open(url, "GET", held > 0 ? { range: `bytes=${held}-` } : {}).catch(
+  const response = await connection.get(url, held > 0 ? { range: `bytes=${held}-` } : {}).catch(
     (error) => {
-      if (error instanceof HttpError && error.status === RANGE_REFUSED) return connection.open(url, "GET");
+      if (error instanceof HttpError && error.status === RANGE_REFUSED) return connection.get(url);
       throw error;
     },
   );

@@ -36,8 +36,22 @@ export class Connection implements Disposable {
 
   constructor(private readonly options: RequestOptions) {}
 
-  /** The last response. A HEAD request stops at a redirect to another origin, whose headers describe the file. */
-  async open(url: string, method: "GET" | "HEAD", more: Record<string, string> = {}): Promise<Response> {
+  /** The response at the end of the redirects. */
+  get(url: string, headers: Record<string, string> = {}): Promise<Response> {
+    return this.#follow(url, "GET", headers, () => false);
+  }
+
+  /** The headers at the end of the redirects, or those of the first redirect that `isEnough`. */
+  head(url: string, isEnough: (headers: Headers) => boolean): Promise<Response> {
+    return this.#follow(url, "HEAD", {}, isEnough);
+  }
+
+  async #follow(
+    url: string,
+    method: "GET" | "HEAD",
+    more: Record<string, string>,
+    isEnough: (headers: Headers) => boolean,
+  ): Promise<Response> {
     const home = new URL(url).origin;
     for (let hop = 0, here = new URL(url); hop <= MAX_REDIRECTS; hop++) {
       const headers = {
@@ -59,7 +73,7 @@ export class Connection implements Disposable {
           `Could not fetch ${withoutSecrets(url)}: it redirects to an insecure address.`,
         );
       }
-      if (method === "HEAD" && next.origin !== home) return response;
+      if (isEnough(response.headers)) return response;
       here = next;
     }
     throw new DownloadError(`Could not fetch ${withoutSecrets(url)}: it redirects without end.`);

@@ -38,6 +38,10 @@ async function requestOptions(options: HubOptions): Promise<RequestOptions> {
   };
 }
 
+/** The hub's redirect to its store describes the file. A mirror's redirect to the hub does not, and is followed. */
+const describesFile = (headers: Headers): boolean =>
+  headers.has("x-linked-etag") || headers.has("x-repo-commit");
+
 /** The hub tags a large file with its SHA-256 and a small one with its Git hash. */
 function expectedOf({ headers, ok }: Response, url: string): Expected {
   const tag = (headers.get("x-linked-etag") ?? headers.get("etag") ?? "").replace(/^W\/|"/g, "");
@@ -155,7 +159,7 @@ export class Repository {
     }
     const url = this.#url(file, revision);
     const options = { ...await requestOptions(this.options), ...patience };
-    const response = await withRetries(url, options, (connection) => connection.open(url, "HEAD"));
+    const response = await withRetries(url, options, (connection) => connection.head(url, describesFile));
     const commit = response.headers.get("x-repo-commit") ?? "";
     return { commit: COMMIT.test(commit) ? commit : null, expected: expectedOf(response, url) };
   }

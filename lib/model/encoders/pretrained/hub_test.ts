@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { serveLoopback } from "../../../support/testdata/loopback.ts";
+import { type Loopback, serveLoopback } from "../../../support/testdata/loopback.ts";
 import { type Scratch, scratchFolder } from "../../../support/testdata/scratch.ts";
+import { withVariables } from "../../../support/testdata/variables.ts";
 import { loadPretrained } from "./load.ts";
 import { fixture } from "./testdata/fixtures.ts";
 
@@ -39,6 +40,8 @@ const optionsFor = ({ hub }: ReturnType<typeof startHub>, cache: Scratch) => ({
   cache: cache.path(),
   pauseSeconds: 0,
 });
+
+const tokensAt = ({ requests }: Loopback) => [...new Set(requests.map(({ authorization }) => authorization))];
 
 const expected = await Array.fromAsync((await loadPretrained(fixture("bert"))).weights());
 
@@ -77,6 +80,24 @@ Deno.test("a name that the hub refuses gets advice, and another encoder", async 
   );
 });
 
+Deno.test("a mirror that redirects to the hub gives checked files of one commit, and keeps the token", async () => {
+  using cache = scratchFolder();
+  using _ = withVariables({ HF_TOKEN: "hf_test" });
+  let damage = (bytes: Uint8Array<ArrayBuffer>) => bytes.with(-1, bytes.at(-1)! ^ 1);
+  await using servers = startHub((bytes) => damage(bytes));
+  await using mirror = serveLoopback((path) => Response.redirect(servers.hub.url + path, 308));
+  const { weights } = await loadPretrained("lab/small", {
+    ...optionsFor(servers, cache),
+    endpoint: mirror.url,
+  });
+  assert.deepEqual(mirror.requests.slice(1).filter(({ path }) => !path.includes(COMMIT)), []);
+  await assert.rejects(Array.fromAsync(weights()), /expected the checksum/);
+  damage = (bytes) => bytes;
+  assert.deepEqual(await Array.fromAsync(weights()), expected);
+  assert.deepEqual([mirror, servers.hub, servers.store].map(tokensAt), [["Bearer hf_test"], [null], [null]]);
+  assert.deepEqual(servers.store.requests.filter(({ method }) => method === "HEAD"), []);
+});
+
 Deno.test("HF_ENDPOINT names the hub, and HF_TOKEN goes to it alone", async () => {
   using cache = scratchFolder();
   await using servers = startHub();
@@ -88,8 +109,5 @@ Deno.test("HF_ENDPOINT names the hub, and HF_TOKEN goes to it alone", async () =
   const child = new Deno.Command(Deno.execPath(), { args: ["eval", script], env, cwd: import.meta.dirname });
   const { success, stderr } = await child.output();
   assert.ok(success, new TextDecoder().decode(stderr));
-  const sent = [servers.hub, servers.store].map((
-    { requests },
-  ) => [...new Set(requests.map((r) => r.authorization))]);
-  assert.deepEqual(sent, [["Bearer hf_test"], [null]]);
+  assert.deepEqual([servers.hub, servers.store].map(tokensAt), [["Bearer hf_test"], [null]]);
 });
