@@ -2,6 +2,7 @@
 import * as tf from "@tensorflow/tfjs";
 import { asPairs, spansOf } from "../../spans.ts";
 import type { Gpu } from "./gpu.ts";
+import { LANES } from "./program.ts";
 
 type Info = tf.TensorInfo;
 const sizeOf = tf.util.sizeFromShape;
@@ -64,7 +65,13 @@ export function restrided(
   return y;
 }
 
-/** Reduces x along the consecutive axes from `first` to `last`, into a tensor of this shape. */
+/** The longest axis that one warp reduces by itself. Up to here, a second launch would add more than it saves. */
+export const LONGEST_IN_ONE_STAGE = 2048;
+
+/**
+ * Reduces x along the consecutive axes from `first` to `last`, into a tensor of this shape. A long axis is first
+ * reduced to parts, a thread for each. Their number depends on the length alone, so a sum has one order on any card.
+ */
 export function reduce(
   gpu: Gpu,
   op: string,
@@ -76,7 +83,17 @@ export function reduce(
   const y = gpu.output<tf.Tensor>(shape, x.dtype);
   const length = sizeOf(x.shape.slice(first, last + 1));
   const inner = sizeOf(x.shape.slice(last + 1));
-  gpu.launch("reduce", y.size, y, x, length, inner, gpu.program.codes.get(`Reduce.${op}`)!);
+  const code = gpu.program.codes.get(`Reduce.${op}`)!;
+  if (length <= LONGEST_IN_ONE_STAGE) {
+    gpu.launch("reduce", y.size, y, x, length, inner, length, code);
+    return y;
+  }
+  // A thread of either stage then reads about √(length / 32) numbers.
+  const parts = LANES * Math.ceil(Math.sqrt(length / LANES));
+  const partial = gpu.output([y.size * parts]);
+  gpu.launch("reduceToParts", partial.size, partial, x, length, parts, inner, code);
+  gpu.launch("reduce", y.size, y, partial, parts, inner, length, code);
+  partial.dispose();
   return y;
 }
 

@@ -16,7 +16,7 @@ for (
   const suite of [
     "../../ops/ops_test.ts",
     "../../gradients_test.ts",
-    "../../../training/pytorch_test.ts",
+    "./testdata/models_on_card.ts",
     "./testdata/on_card.ts",
   ]
 ) {

@@ -1,7 +1,7 @@
 /** The kernels in `kernels/`, as the table that the ops look in. */
 import * as tf from "@tensorflow/tfjs";
 import type { Drop, Kernels, Normalised, Update } from "../../kernels.ts";
-import { filled, join, map, product, split, sumRows } from "./arrays.ts";
+import { filled, join, LONGEST_IN_ONE_STAGE, map, product, split, sumRows } from "./arrays.ts";
 import { addressList } from "./ffi.ts";
 import { attentionKernels } from "./fused_attention.ts";
 import { gruKernels } from "./fused_gru.ts";
@@ -137,6 +137,16 @@ function normKernels(gpu: Gpu): Pick<Kernels, "layerNorm" | "addNorm"> {
     );
     return { y, standard, scales };
   }
+  /** The gain's and the bias's. Both are column sums. */
+  function weightGradients(standard: Matrix, dy: Matrix, shape: number[]): tf.Tensor[] {
+    const [rows, width] = dy.shape;
+    if (rows > LONGEST_IN_ONE_STAGE) {
+      return tf.tidy(() => [map(gpu, "Multiply", [dy, standard]), dy].map((x) => sumRows(gpu, x, shape)));
+    }
+    const [dGain, dBias] = [gpu.output(shape), gpu.output(shape)];
+    gpu.launch("normWeightGradients", width, dGain, dBias, standard, dy, rows);
+    return [dGain, dBias];
+  }
   function gradient(
     standard: Matrix,
     scales: tf.Tensor,
@@ -147,10 +157,8 @@ function normKernels(gpu: Gpu): Pick<Kernels, "layerNorm" | "addNorm"> {
     const [rows, width] = dy.shape;
     const dx = gpu.output(dy.shape);
     const dBranch = drop && gpu.output(dy.shape);
-    const [dGain, dBias] = [gpu.output(gain.shape), gpu.output(gain.shape)];
     gpu.launch("addNormGradient", rows, dx, dBranch, standard, scales, gain, dropWords(drop, dy), dy, width);
-    gpu.launch("normWeightGradients", width, dGain, dBias, standard, dy, rows);
-    return [dx, dBranch ?? dx, dGain, dBias];
+    return [dx, dBranch ?? dx, ...weightGradients(standard, dy, gain.shape)];
   }
   return {
     addNorm: { value, gradient },

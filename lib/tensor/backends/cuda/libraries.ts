@@ -74,16 +74,17 @@ async function pythonFolders(): Promise<string[]> {
     .flatMap((folder) => globSync("nvidia/*/lib", { cwd: folder }).map((inner) => join(folder, inner)));
 }
 
+/** A toolkit of the machine's own comes before the kit's copy, which may have been installed for other nodes. */
 async function* placesFor(versions: readonly CudaVersion[]): AsyncGenerator<Place> {
   yield ["the system's library path", []];
-  for (const request of versions.map(requestFor)) {
-    if (await isInstalled(request)) yield ["conda-forge", [join(await condaEnvironment(request), "lib")]];
-  }
   const prefixes = [
     ...["CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"].map((name) => Deno.env.get(name)),
     "/usr/local/cuda",
   ];
   for (const prefix of prefixes) if (prefix) yield [prefix, [join(prefix, "lib64"), join(prefix, "lib")]];
+  for (const request of versions.map(requestFor)) {
+    if (await isInstalled(request)) yield ["conda-forge", [join(await condaEnvironment(request), "lib")]];
+  }
   const python = await pythonFolders();
   if (python.length > 0) yield ["Python's nvidia packages", python];
 }

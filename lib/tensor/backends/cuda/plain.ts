@@ -72,6 +72,7 @@ const ARITHMETIC: Record<string, PlainOp> = {
   LogicalAnd: (gpu, inputs) => map(gpu, "Minimum", inputs, { dtype: "bool" }),
   LogicalOr: (gpu, inputs) => map(gpu, "Maximum", inputs, { dtype: "bool" }),
   Select: onFloats((gpu, inputs) => map(gpu, "Select", inputs, { dtype: inputs[1].dtype })),
+  LeakyRelu: onFloats((gpu, inputs, { alpha }) => map(gpu, "LeakyRelu", inputs, { alpha })),
   Step: onFloats((gpu, inputs, { alpha }) => map(gpu, "Step", inputs, { alpha })),
   ClipByValue: onFloats((gpu, inputs, { clipValueMin, clipValueMax }) =>
     map(gpu, "ClipByValue", inputs, { alpha: clipValueMin, beta: clipValueMax })

@@ -9,8 +9,8 @@ import { cString, written } from "./ffi.ts";
 import type { Nvrtc } from "./nvrtc.ts";
 
 /** As in `kernels/common.cuh`. */
-export const BLOCK = 256;
-const JOBS_PER_BLOCK: Readonly<Record<string, number>> = { thread: BLOCK, warp: BLOCK / 32, block: 1 };
+export const BLOCK = 256, LANES = 32;
+const JOBS_PER_BLOCK: Readonly<Record<string, number>> = { thread: BLOCK, warp: BLOCK / LANES, block: 1 };
 
 export interface Kernel {
   readonly handle: number;

@@ -75,7 +75,7 @@ Deno.test("cuda: the libraries that are asked for suit the driver and the card",
 });
 
 Deno.test(
-  "cuda: a login node installs the libraries for nodes that have no network",
+  "cuda: a login node installs the libraries for nodes that have neither a network nor their own",
   needsStandIn,
   async () => {
     await using machine = new Machine();
@@ -87,6 +87,14 @@ Deno.test(
     );
     assert.deepEqual([node.backend, node.card.precision], ["cuda", "float32"]);
     assert.match(node.cudaLibraries, /from conda-forge/);
+
+    const toolkit = join(machine.folder, "toolkit");
+    await Deno.mkdir(toolkit);
+    await Deno.symlink(libraries, join(toolkit, "lib64"));
+    const equipped = await machine.start(
+      await withDriver(machine, { STAND_IN_VERSION: "13020", STAND_IN_SM: "75", CUDA_HOME: toolkit }),
+    );
+    assert.ok(equipped.cudaLibraries.endsWith(`from ${toolkit}`), equipped.cudaLibraries);
   },
 );
 

@@ -6,6 +6,7 @@ import { type Case, opCases, resultsOf } from "../../../ops/cases.ts";
 import { orderStatistic } from "../../../order.ts";
 import { disposeAll, type Tensors } from "../../../tensors.ts";
 import { randomTensor } from "../../../testing.ts";
+import { LONGEST_IN_ONE_STAGE } from "../arrays.ts";
 import { WIDEST_IN_ONE_LAUNCH } from "../fused_gru.ts";
 import type { Gpu } from "../gpu.ts";
 import { processorBackend } from "../register.ts";
@@ -68,6 +69,20 @@ function fusedTrials(isThorough: boolean): [string, Trial][] {
   ];
 }
 
+/** Reductions that take two stages: of a whole tensor, along each axis, and within gradients. */
+function longTrials(): [string, Trial][] {
+  const length = LONGEST_IN_ONE_STAGE + 37;
+  const { linear, layerNorm } = opCases(1, [length]);
+  return trialsOf({
+    Sum: [[[length, 3]], (x) => x.square().sum()],
+    Mean: [[[2, length, 3]], (x) => x.square().mean(1)],
+    Max: [[[2, length]], (x) => x.max(1)],
+    Min: [[[length, 2]], (x) => x.min(0)],
+    linear,
+    layerNorm,
+  }, ", over a long axis");
+}
+
 function errorOf(found: Results, expected: Results): number {
   let error = 0;
   expected.forEach((numbers, i) => {
@@ -99,7 +114,8 @@ export async function compareKernels(
   isThorough = false,
 ): Promise<Comparison[]> {
   gpu.blas.setPrecision("float32");
-  const exact = await compare([...trialsOf(PLAIN_CASES), ...fusedTrials(isThorough)], TOLERANCE.float32);
+  const trials = [...trialsOf(PLAIN_CASES), ...longTrials(), ...fusedTrials(isThorough)];
+  const exact = await compare(trials, TOLERANCE.float32);
   gpu.blas.setPrecision(precision);
   if (precision === "float32") return exact;
   const { linear } = opCases(64, [40, 24]);

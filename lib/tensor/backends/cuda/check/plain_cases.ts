@@ -31,6 +31,7 @@ export const PLAIN_CASES: Readonly<Record<string, Case>> = {
   Softplus: unary(tf.softplus),
   Erf: unary(tf.erf),
   Relu: unary(tf.relu),
+  LeakyRelu: unary((x) => x.leakyRelu(0.1)),
   Step: unary((x) => x.step(0.25)),
   ClipByValue: unary((x) => x.clipByValue(-0.3, 0.4)),
   Cast: unary((x) => x.mul(unrecorded(() => x.mul(5).toInt().toFloat().add(x.relu().toBool().toFloat())))),

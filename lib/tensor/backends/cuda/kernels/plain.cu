@@ -4,8 +4,8 @@
 // ../program.ts reads the names in these two lists.
 enum class Map {
   Copy, Fill, Neg, Abs, Sign, Exp, Log, Log1p, Sqrt, Rsqrt, Square, Reciprocal, Tanh, Sigmoid, Softplus, Erf,
-  Relu, Step, ClipByValue, LogicalNot, IsNonZero, ToFloat, ToInt, Add, Sub, Multiply, RealDiv, Pow, Maximum,
-  Minimum, SquaredDifference, Equal, NotEqual, Greater, GreaterEqual, Less, LessEqual, Select
+  Relu, LeakyRelu, Step, ClipByValue, LogicalNot, IsNonZero, ToFloat, ToInt, Add, Sub, Multiply, RealDiv, Pow,
+  Maximum, Minimum, SquaredDifference, Equal, NotEqual, Greater, GreaterEqual, Less, LessEqual, Select
 };
 enum class Reduce { Sum, Mean, Max, Min };
 
@@ -28,6 +28,7 @@ INLINE float apply(Map op, float a, float b, float c, float alpha, float beta) {
     case Map::Softplus: return larger(a, 0) + log1pf(expf(-fabsf(a)));
     case Map::Erf: return erff(a);
     case Map::Relu: return larger(a, 0);
+    case Map::LeakyRelu: return a < 0 ? alpha * a : a;
     case Map::Step: return a != a ? a : a > 0 ? 1 : alpha;
     case Map::ClipByValue: return smaller(larger(a, alpha), beta);
     case Map::LogicalNot: return a == 0;
@@ -75,15 +76,29 @@ KERNEL(thread, map, float* y, const float* a, const float* b, const float* c, co
   y[i] = apply(op, a ? a[at[0]] : 0, b ? b[at[1]] : 0, c ? c[at[2]] : 0, alpha, beta);
 }
 
-// Reduces the middle axis of x [outer, length, inner].
-KERNEL(warp, reduce, float* y, const float* x, int length, int inner, Reduce op) {
+// The first stage for a long axis: x [outer, length, inner] becomes y [outer, parts, inner]. Part p takes the
+// entries p, p + parts, and so on, so neighbouring threads read neighbouring numbers whatever `inner` is.
+KERNEL(thread, reduceToParts, float* y, const float* x, int length, int parts, int inner, Reduce op) {
+  THREAD_JOB(i);
+  const float* first = x + i / (parts * inner) * length * inner + i % inner;
+  const int part = i / inner % parts;
+  float result = first[part * inner];
+  for (int j = part + parts; j < length; j += parts) {
+    const float next = first[j * inner];
+    result = op == Reduce::Max ? larger(result, next) : op == Reduce::Min ? smaller(result, next) : result + next;
+  }
+  y[i] = result;
+}
+
+// Reduces the middle axis of x [outer, length, inner]. A mean is over `terms`, which a first stage may have summed.
+KERNEL(warp, reduce, float* y, const float* x, int length, int inner, int terms, Reduce op) {
   WARP_JOB(i);
   const float* first = x + i / inner * length * inner + i % inner;
   float result;
   if (op == Reduce::Sum || op == Reduce::Mean) {
     float sum = 0;
     BY_LANE(j, length) sum += first[j * inner];
-    result = warpSum(sum) / (op == Reduce::Mean ? length : 1);
+    result = warpSum(sum) / (op == Reduce::Mean ? terms : 1);
   } else {
     const float sign = op == Reduce::Max ? 1 : -1;
     float most = -infinity();

@@ -23,7 +23,10 @@ const gpu = tf.backend();
 Deno.test("the card's check has a case for every op and kernel, and each runs its own on the card", async () => {
   assert.deepEqual(Object.keys(PLAIN_CASES).sort(), Object.keys(PLAIN_OPS).sort());
   const checked = Object.keys(opCases(1, [1])).map((name) => name.split(/\W/)[0]);
-  assert.deepEqual(Object.keys(kernels()).filter((name) => !checked.includes(name)), ["adamTogether", "countDigits"]);
+  assert.deepEqual(Object.keys(kernels()).filter((name) => !checked.includes(name)), [
+    "adamTogether",
+    "countDigits",
+  ]);
 
   const before = [gpu.numDataIds(), cardUsage().onProcessor];
   for (const [name, chosen] of Object.entries(PLAIN_CASES)) {
@@ -40,7 +43,10 @@ Deno.test("an op that the card lacks goes through the processor, with its gradie
     const x = tf.tensor1d([0.5, -1, 2]);
     assertClose(tf.grad((x) => x.sin().sum())(x), [0.5, -1, 2].map(Math.cos), 1e-6);
     const { values, indices } = tf.topk(x, 2);
-    assert.deepEqual([values.arraySync(), indices.add(tf.scalar(1, "int32")).arraySync()], [[2, 0.5], [3, 1]]);
+    assert.deepEqual([values.arraySync(), indices.add(tf.scalar(1, "int32")).arraySync()], [[2, 0.5], [
+      3,
+      1,
+    ]]);
     assert.deepEqual(tf.concat([tf.tensor1d(["a"]), tf.tensor1d(["b"])]).arraySync(), ["a", "b"]);
   });
   const now = cardUsage().onProcessor;
@@ -50,12 +56,49 @@ Deno.test("an op that the card lacks goes through the processor, with its gradie
 
 Deno.test("arrays arrive whole when they fill the staging area, or are too large for it", () =>
   tf.tidy(() => {
-    const parts = Array.from({ length: 40 }, (_, i) => tf.tensor1d(new Float32Array(300_000).fill(i)).slice(299_999));
+    const parts = Array.from(
+      { length: 40 },
+      (_, i) => tf.tensor1d(new Float32Array(300_000).fill(i)).slice(299_999),
+    );
     assertClose(tf.concat(parts), [...parts.keys()], 0);
     const rows = Array.from({ length: 300_000 }, (_, i) => i % 3);
     assertClose(gather(tf.tensor2d([[4], [5], [6]]), rows), rows.map((row) => 4 + row), 0);
     assertClose(tf.tensor1d(new Float32Array(600_000).fill(7)).slice(599_999), [7], 0);
   }));
+
+/** What `compute` gives, and the number of jobs in each of its launches. */
+function launched(compute) {
+  const jobs = [];
+  const { launch } = gpu;
+  gpu.launch = (name, count, ...rest) => (jobs.push(count), launch.call(gpu, name, count, ...rest));
+  try {
+    return [compute().arraySync(), jobs];
+  } finally {
+    delete gpu.launch;
+  }
+}
+
+Deno.test("a long axis is reduced in two stages, by many threads, and each entry counts once", () => {
+  const before = gpu.numDataIds();
+  tf.tidy(() => {
+    // Sums of small whole numbers are exact in any order. 0 to 6 add up to 21.
+    const sevens = (count) => Float32Array.from({ length: 7 * count }, (_, i) => i % 7);
+    const [whole, columns] = [tf.tensor1d(sevens(300_000)), tf.tensor2d(sevens(5000), [5000, 7])];
+    assert.deepEqual(launched(() => whole.sum()), [21 * 300_000, [8224, 1]]);
+    assert.deepEqual(launched(() => columns.mean(0)), [[0, 1, 2, 3, 4, 5, 6], [7 * 416, 7]]);
+    for (const length of [2048, 2049]) {
+      const ramp = tf.range(0, length);
+      assert.deepEqual(launched(() => ramp.sum()), [
+        length * (length - 1) / 2,
+        length > 2048 ? [288, 1] : [1],
+      ]);
+      assert.deepEqual([ramp.sub(length).max().arraySync(), ramp.add(1).min().arraySync()], [-1, 1]);
+    }
+    const spoilt = tf.tensor1d(sevens(1000).with(6999, NaN));
+    assert.deepEqual([tf.sum, tf.max, tf.min].map((op) => op(spoilt).arraySync()), [NaN, NaN, NaN]);
+  });
+  assert.equal(gpu.numDataIds(), before);
+});
 
 Deno.test("empty tensors pass through", () =>
   tf.tidy(() => {
@@ -77,7 +120,8 @@ Deno.test("a product with a bias is right where cuBLASLt refuses its shape", () 
 /** One batch, in which the allocation of this number fails. */
 async function batchWith(arm, failing) {
   const config = resolveConfig({ preset: "smoke", arm, dropout: 0.3, encoderDropout: 0.2 });
-  using networks = new Networks(TOY_MODELS.transformer, config.variant), learner = new Learner(networks, config);
+  using networks = new Networks(TOY_MODELS.transformer, config.variant),
+    learner = new Learner(networks, config);
   await networks.initialise(1);
   await learner.prune();
   const { pool } = gpu.queue;
@@ -87,7 +131,9 @@ async function batchWith(arm, failing) {
     if (++allocations === failing) throw new OutOfDeviceMemory("On purpose.");
     return allocate.call(pool, bytes);
   };
-  await trainStep(learner, TOY_EXAMPLES.slice(0, 2), 0, { encoder: 1e-2, decoder: 1e-2 }).finally(() => delete pool.allocate);
+  await trainStep(learner, TOY_EXAMPLES.slice(0, 2), 0, { encoder: 1e-2, decoder: 1e-2 }).finally(() =>
+    delete pool.allocate
+  );
   const { means, steps } = learner.optimizers.source;
   const moments = [...means.keys()].sort().flatMap((name) => [...means.get(name).dataSync()]);
   return { allocations, steps, moments, size: learner.microBatchSize };
