@@ -61,7 +61,7 @@ function once<T>(compute: () => Promise<T>): () => Promise<T> {
 }
 
 async function runSteps(folder: string): Promise<Step[]> {
-  return Object.entries(await shortSettings(folder)).flatMap(([encoder, settings]): Step[] => {
+  return Object.entries(await shortSettings(folder)).flatMap(([name, settings]): Step[] => {
     const onProcessor = once(() => trainOn(folder, settings, PROCESSOR));
     const onCard = once(() => trainOn(folder, settings, {}));
     const beside = async (run: ShortResult, tolerance?: number): Promise<string> => {
@@ -69,25 +69,17 @@ async function runSteps(folder: string): Promise<Step[]> {
       return compareLosses(run, await onProcessor(), tolerance);
     };
     return [
-      [`${encoder}, beside the processor`, async () => beside(await onCard(), ROUNDED_TOLERANCE)],
+      [`${name}, beside the processor`, async () => beside(await onCard(), ROUNDED_TOLERANCE)],
       [
-        `${encoder}, stopped and resumed`,
+        `${name}, stopped and resumed`,
         async () => compareLosses(await trainOn(folder, settings, {}, {}), await onCard(), 0),
       ],
       [
-        `${encoder}, in float32, to the processor and back`,
+        `${name}, in float32, to the processor and back`,
         async () => beside(await trainOn(folder, settings, EXACT, PROCESSOR, EXACT)),
       ],
     ];
   });
-}
-
-async function benchmark(python: string | undefined): Promise<string> {
-  const [{ runBench }, { describe }] = [await import("../bench/run.ts"), await import("../bench/result.ts")];
-  const options = { rounds: 9, gpu: true, alone: !python, python, dataset: "bundled" };
-  return `on the bundled problems\n\n${
-    describe(await runBench(["paper-step", "gts-step", "cpu-step"], options)).join("\n")
-  }`;
 }
 
 export async function checkCard({ bench, python }: CheckOptions): Promise<CardCheck> {
@@ -101,7 +93,10 @@ export async function checkCard({ bench, python }: CheckOptions): Promise<CardCh
   );
 
   const steps: Step[] = [["ops", () => checkOps(card!)], ...await runSteps(folder)];
-  if (bench) steps.push(["benchmark", () => benchmark(python)]);
+  if (bench) {
+    const { benchmark, timeClipping } = await import("./speed.ts");
+    steps.push(["clipping", () => timeClipping(card!)], ["benchmark", () => benchmark(python)]);
+  }
   const checks: Finding[] = [];
   for (const [name, check] of steps) {
     note(`Checking: ${name}`);

@@ -10,9 +10,10 @@ import { canStandIn, onStandIn } from "../../lib/tensor/backends/cuda/testdata/s
 import { loadSplits } from "../../lib/config/splits.ts";
 import { race } from "../bench/race.ts";
 import { OURS } from "../bench/sides.ts";
-import { paperWorkload } from "../bench/workloads.ts";
+import { adapterWorkload, paperWorkload } from "../bench/workloads.ts";
 import { Caller } from "../testdata/caller.ts";
 import { shortRun } from "./short_run.ts";
+import { compareClipping } from "./speed.ts";
 import { compareLosses, expectAllOnCard, shortSettings, trainOn } from "./trials.ts";
 
 const needsStandIn = { ignore: ignoreUnless(canStandIn, "standIn") };
@@ -22,13 +23,13 @@ const TINY = { preset: "smoke", limit: 6, batchSize: 2, epochs: 1, evalLimit: 2,
 const asFlags = (settings) =>
   Object.entries(settings).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
 
-for (const encoder of ["recurrent", "transformer"]) {
+for (const name of ["recurrent", "transformer", "adapters and clipping"]) {
   Deno.test(
-    `cuda: SCR with the ${encoder} encoder has the CPU's losses and trees, all on the card`,
+    `cuda: SCR (${name}) has the CPU's losses and trees, all on the card`,
     needsStandIn,
     async () => {
       using folder = scratchFolder();
-      const settings = (await shortSettings(folder.path()))[encoder];
+      const settings = (await shortSettings(folder.path()))[name];
       const expected = await trainOn(folder.path(), settings, PROCESSOR);
       const found = await trainOn(folder.path(), settings, await onStandIn());
       assert.deepEqual([expected.record.environment.device, found.record.environment.backend], [
@@ -82,35 +83,49 @@ Deno.test(
   },
 );
 
+/** Our worker, on a stand-in that counts launches and computes nothing. */
+async function idleSide() {
+  using caller = new Caller();
+  await caller.json(["doctor"], { env: await onStandIn() }); // An idle stand-in would fail the first use's check.
+  const variables = Object.entries(await onStandIn({ STAND_IN_SKIP: "all" })).map((pair) => pair.join("="));
+  return { ...OURS, command: ["env", ...variables, ...OURS.command] };
+}
+
+/** A narrow model of the workload. The counts hardly depend on the widths. */
+async function narrowed(workloadOf, rounds) {
+  const dataset = Deno.env.get("SCR_DATA") ? "math23k" : "bundled";
+  const workload = await workloadOf(await loadSplits(resolveConfig({ dataset })), rounds);
+  const encoder = { ...workload.model.encoder, width: 24, feedForward: 24 };
+  return { ...workload, model: { ...workload.model, hiddenSize: 8, operatorSize: 8, encoder } };
+}
+
 Deno.test(
-  "cuda: a batch of the paper preset keeps within its launches, uploads and reads",
+  "cuda: the steps that check-gpu times keep within their launches, uploads and reads",
   needsStandIn,
   async () => {
-    using caller = new Caller();
-    await caller.json(["doctor"], { env: await onStandIn() }); // An idle stand-in would fail the first use's check.
-    const dataset = Deno.env.get("SCR_DATA") ? "math23k" : "bundled";
-    const workload = await paperWorkload(await loadSplits(resolveConfig({ dataset })), 10);
-    const { model } = workload;
-    // The counts do not depend on the widths.
-    const narrow = {
-      ...model,
-      hiddenSize: 8,
-      operatorSize: 8,
-      encoder: { ...model.encoder, width: 24, feedForward: 24 },
-    };
-    const variables = Object.entries(await onStandIn({ STAND_IN_SKIP: "all" })).map((pair) => pair.join("="));
-    const side = { ...OURS, command: ["env", ...variables, ...OURS.command] };
-    const [{ replies }] = await race([side], { ...workload, model: narrow }, 10, {
-      threads: 1,
-      cardPrecision: "tf32",
-    });
-    for (const { traffic: { launches, uploads, reads, onProcessor } } of replies.slice(1)) {
-      assert.ok(
-        launches > 1000 && launches <= 3000 && uploads <= 100,
-        `${launches} launches, ${uploads} uploads`,
-      );
-      assert.deepEqual([reads, onProcessor], [2, 0]);
+    const side = await idleSide();
+    const conditions = { threads: 1, cardPrecision: "tf32" };
+    const [paper, adapters] = [await narrowed(paperWorkload, 10), await narrowed(adapterWorkload, 10)];
+    const outcomes = await race([side, { ...side, workload: adapters }], paper, 10, conditions);
+    // SCR takes two steps for a batch, and the plain arm one.
+    for (const [{ replies }, steps] of [[outcomes[0], 2], [outcomes[1], 1]]) {
+      for (const { traffic: { launches, uploads, reads, onProcessor } } of replies.slice(1)) {
+        assert.ok(
+          launches > 500 * steps && launches <= 3000 && uploads <= 100,
+          `${launches} launches, ${uploads} uploads`,
+        );
+        assert.deepEqual([reads, onProcessor], [steps, 0]);
+      }
     }
+
+    const said = await compareClipping({ ...paper, batches: paper.batches.slice(0, 2) }, {
+      precision: "tf32",
+    }, side);
+    const [, clipped, plain] = /\d+ ms and (\d+) launches with clipping, and \d+ ms and (\d+) launches/.exec(
+      said,
+    );
+    assert.equal(Number(plain), outcomes[0].replies[1].traffic.launches);
+    assert.ok(Number(clipped) > Number(plain), said);
   },
 );
 
@@ -134,7 +149,7 @@ for (
 Deno.test("cuda: check-gpu passes a sound card", needsStandIn, async () => {
   using caller = new Caller();
   const { passed, card, checks } = await caller.json(["check-gpu", "--no-bench"], { env: await onStandIn() });
-  assert.deepEqual([passed, card.name, checks.length], [true, "Stand-in card 0", 7]);
+  assert.deepEqual([passed, card.name, checks.length], [true, "Stand-in card 0", 10]);
 });
 
 Deno.test("cuda: a device error stops the run, and leaves its checkpoint whole", needsStandIn, async () => {

@@ -22,11 +22,15 @@ const SHORT: Settings = {
 /** A history keeps five digits of each loss. */
 const TOLERANCE = 2e-4;
 
-export async function shortSettings(folder: string): Promise<Record<"recurrent" | "transformer", Settings>> {
+export async function shortSettings(folder: string): Promise<Record<string, Settings>> {
   const { train } = await loadDataset({ dataset: "bundled" });
   const encoder = join(folder, "encoder");
   await writeMiniatureEncoder(encoder, train.map(({ text }) => text));
-  return { recurrent: SHORT, transformer: { ...SHORT, encoder } };
+  return {
+    "recurrent": SHORT,
+    "transformer": { ...SHORT, encoder },
+    "adapters and clipping": { ...SHORT, encoder, adapterRank: 2, clipNorm: 0.1 },
+  };
 }
 
 /** Trains in a new folder under `folder`. With several sets of variables, each takes one batch and the last the rest. */
