@@ -4,6 +4,7 @@ import { note, printResult } from "./cli/output.ts";
 import { shortPath } from "./cli/paths.ts";
 import { describeScores, reportOfRun } from "./cli/scores.ts";
 import { type SettingFlags, settingsFrom, withSettingFlags } from "./cli/settings.ts";
+import { checkSlurmFlags, type SlurmFlags, withSlurmFlags } from "./study/slurm_flags.ts";
 
 async function noteDepartures(name: string): Promise<void> {
   const { baselineNamed } = await import("../lib/config/baselines/choose.ts");
@@ -21,8 +22,10 @@ export const train: Command = withSettingFlags(
 )
   .option("--out <dir>", "the run's folder (default: one in results/runs, named by its settings)", asPath)
   .addOption(jsonFlag())
-  .action(async (flags: SettingFlags & { out?: string; json?: boolean }) => {
+  .action(async (flags: SettingFlags & SlurmFlags & { out?: string; json?: boolean }) => {
+    checkSlurmFlags(flags);
     const settings = await settingsFrom(flags);
+    if (flags.slurm && await (await import("./study/slurm_train.ts")).submitRun(settings, flags)) return;
     const { trainInView } = await import("./cli/training.ts");
     const run = await trainInView(settings, flags.out);
     if (flags.baseline) await noteDepartures(flags.baseline);
@@ -37,3 +40,4 @@ export const train: Command = withSettingFlags(
       () => [...describeScores(report), ...kept, `The run is in ${shortPath(run.folder)}`],
     );
   });
+withSlurmFlags(train, "submit the run as a job, and return");

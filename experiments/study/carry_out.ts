@@ -28,7 +28,8 @@ import { settingsFrom } from "../cli/settings.ts";
 import { interruptible } from "../cli/signals.ts";
 import { type PlanFlags, seedsFrom } from "./flags.ts";
 import { listingOf, planDisplay, summaryOf } from "./progress.ts";
-import { TASK_SCRIPT } from "./slurm_task.ts";
+import { checkSlurmFlags } from "./slurm_flags.ts";
+import { TASK } from "./slurm_task.ts";
 
 export * from "../../lib/study/plans.ts";
 
@@ -135,8 +136,15 @@ async function onSlurm(task: Task, out: string, flags: PlanFlags): Promise<void>
   const missing = await needingWork(planned.runs);
   if (missing.length === 0) return exportAndShow(planned.runs, out, flags, task);
 
-  const deno = [Deno.execPath(), "run", "-A"];
-  const after = [...deno, fileURLToPath(Deno.mainModule), "export", "--from", resolve(out)];
+  const after = [
+    Deno.execPath(),
+    "run",
+    "-A",
+    fileURLToPath(Deno.mainModule),
+    "export",
+    "--from",
+    resolve(out),
+  ];
   const submitted = await submit(missing, out, {
     partition,
     time,
@@ -144,13 +152,12 @@ async function onSlurm(task: Task, out: string, flags: PlanFlags): Promise<void>
     jobs,
     extra,
     threads,
-    task: [...deno, TASK_SCRIPT],
+    task: TASK,
     after,
   });
   printResult(flags, { runs: listed(planned.runs), slurm: submitted }, () => [
-    `Submitted ${
-      counted(missing.length, "run")
-    } as job ${submitted.arrayJob}, and their export as job ${submitted.exportJob}.`,
+    `Submitted ${counted(missing.length, "run")} as job ${submitted.arrayJobs.join(", ")}, ` +
+    `and their export as job ${submitted.exportJob}.`,
     `Their logs will be in ${shortPath(submitted.folder)}, and the report in ${
       shortPath(join(out, "report.html"))
     }.`,
@@ -158,10 +165,7 @@ async function onSlurm(task: Task, out: string, flags: PlanFlags): Promise<void>
 }
 
 export async function settingsAndSeeds(flags: PlanFlags): Promise<{ settings: Settings; seeds: number[] }> {
-  const stray = (["partition", "time", "gpus", "sbatch"] as const).find((name) => flags[name] !== undefined);
-  if (stray && !flags.slurm) {
-    throw new InputError(`--${stray} is for a cluster. Add --slurm, or leave it out.`);
-  }
+  checkSlurmFlags(flags);
   const settings = await settingsFrom(flags);
   const { seed, idea, ideaFile } = resolveInPlan(settings);
   if (idea !== null && ideaFile === null) {

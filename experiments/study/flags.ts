@@ -3,8 +3,9 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ArmName } from "../../lib/config/arms.ts";
 import { asCount, asNumber, asPath, defineCommand, jsonFlag } from "../cli/command.ts";
 import { type SettingFlags, withSettingFlags } from "../cli/settings.ts";
+import { type SlurmFlags, withSlurmFlags } from "./slurm_flags.ts";
 
-export interface PlanFlags extends SettingFlags {
+export interface PlanFlags extends SettingFlags, SlurmFlags {
   values?: number[];
   arms?: ArmName[];
   /** One number is a count, and several are the seeds themselves. */
@@ -14,11 +15,6 @@ export interface PlanFlags extends SettingFlags {
   reuse?: string;
   dryRun?: boolean;
   json?: boolean;
-  slurm?: boolean;
-  partition?: string;
-  time?: string;
-  gpus?: string;
-  sbatch?: string[];
 }
 
 const MOST_SEEDS = 1000;
@@ -60,18 +56,5 @@ export function planCommand(name: string, description: string, examples: readonl
     .option("--reuse <dir>", "copy the runs that are finished there, such as in results/reference", asPath)
     .option("--dry-run", "list the runs and estimate their time, and train and download nothing")
     .addOption(jsonFlag());
-  for (
-    const option of [
-      new Option("--slurm", "submit the missing runs as a job array, and the export after it"),
-      new Option("--partition <name>", "the partition"),
-      new Option(
-        "--time <limit>",
-        "each run's time limit, such as 4:00:00; a longer run saves and queues again",
-      ),
-      new Option("--gpus <n>", "each run's GPUs, such as 1 or a100:1"),
-      new Option("--sbatch <option>", "any other option of sbatch, as in --sbatch=--mem=16G; repeatable")
-        .argParser((text, earlier: string[] = []) => [...earlier, text]),
-    ]
-  ) command.addOption(option.helpGroup("Slurm:"));
-  return command;
+  return withSlurmFlags(command, "submit the missing runs as a job array, and the export after it");
 }

@@ -2,10 +2,26 @@
 import { fileURLToPath } from "node:url";
 import { doJob } from "../../lib/study/running/job.ts";
 import { NOTICE_SIGNAL, readJob, slurm } from "../../lib/study/running/slurm.ts";
-import { note } from "../cli/output.ts";
+import { KitError, SetupError } from "../../lib/support/errors.ts";
+import { prefersCuda, startBackend } from "../../lib/tensor/backend.ts";
+import { note, REPORT } from "../cli/output.ts";
 import { TrainingDisplay } from "../cli/progress.ts";
 
-export const TASK_SCRIPT: string = fileURLToPath(import.meta.url);
+/** The command line of a task, up to its two arguments. */
+export const TASK: readonly string[] = [Deno.execPath(), "run", "-A", fileURLToPath(import.meta.url)];
+
+/** Whether Slurm gave this job a GPU, which `--sbatch` may have asked for too. */
+const holdsGpu = (): boolean => Boolean(Deno.env.get("SLURM_JOB_GPUS") || Deno.env.get("SLURM_GPUS_ON_NODE"));
+
+/** Starts the backend on the card, or throws. A run on the processor would keep the card idle for days. */
+async function startOnGpu(): Promise<void> {
+  if (prefersCuda()) Deno.env.set("SCR_BACKEND", "cuda");
+  const { backend, device } = await startBackend(REPORT);
+  if (device === "gpu") return;
+  throw new SetupError(
+    `The ${backend} backend started on the processor. Set SCR_BACKEND=cuda, or ask for no GPU, and submit again.`,
+  );
+}
 
 async function doTask(file: string, index: number): Promise<number> {
   // Slurm sends SIGTERM when it pre-empts or cancels a job, and then decides by itself whether to requeue it.
@@ -18,6 +34,14 @@ async function doTask(file: string, index: number): Promise<number> {
   });
 
   const job = await readJob(file, index);
+  try {
+    if (job.asksForGpu || holdsGpu()) await startOnGpu();
+  } catch (error) {
+    if (!(error instanceof KitError)) throw error;
+    note(`error: This job is for a GPU and cannot use one, so it trains nothing. ${error.message}`);
+    return 2;
+  }
+
   using display = new TrainingDisplay(job.config);
   let hasTrained = false;
   const end = await doJob(job, {

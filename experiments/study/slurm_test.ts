@@ -3,11 +3,13 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { tryLock } from "../../lib/support/lock.ts";
 import { ignoreUnless } from "../../lib/support/testdata/needs.ts";
+import { canStandIn, onStandIn } from "../../lib/tensor/backends/cuda/testdata/stand_in.ts";
 import { INSTALLATION } from "../cli/paths.ts";
 import { Caller } from "../testdata/caller.ts";
 import { Cluster, hasSlurm, until } from "./testdata/cluster.ts";
 
-const SWEEP = ["sweep-alpha", "--preset", "smoke", "--values", "0.005,0.05", "--threads", "1"];
+const SWEEP = ["sweep-alpha", "--preset", "smoke", "--values", "0.005,0.05,0.5", "--threads", "1"];
+const TRAIN = "train --preset smoke --limit 6 --eval-limit 2 --epochs 1 --slurm".split(" ");
 const read = (...parts) => existsSync(join(...parts)) ? readFileSync(join(...parts), "utf8") : "";
 
 Deno.test({ name: "on a Slurm cluster", ignore: ignoreUnless(hasSlurm, "slurm") }, async (test) => {
@@ -15,7 +17,7 @@ Deno.test({ name: "on a Slurm cluster", ignore: ignoreUnless(hasSlurm, "slurm") 
   await using cluster = await Cluster.start();
   const options = { env: cluster.env };
 
-  await test.step("a sweep gives the scores that it gives locally, and is exported", async () => {
+  await test.step("a sweep of more runs than an array holds gives the scores that it gives locally, and is exported", async () => {
     const out = "it's 100%j $HOME";
     const flags = [
       "--slurm",
@@ -25,18 +27,19 @@ Deno.test({ name: "on a Slurm cluster", ignore: ignoreUnless(hasSlurm, "slurm") 
       "other",
       "--time",
       "30",
-      "--gpus",
-      "1",
+      "--jobs",
+      "2",
       "--sbatch=--comment=a b",
     ];
     const { slurm, runs } = await caller.json([...SWEEP, ...flags], options);
-    const [array, after] = [slurm.arrayJob, slurm.exportJob].map((job) =>
+    const [first, second] = slurm.arrayJobs;
+    assert.deepEqual([slurm.arrayJobs.length, slurm.arrayJob], [2, first]);
+    const [array, after] = [second, slurm.exportJob].map((job) =>
       cluster.ask("scontrol", "show", "job", job)
     );
-    for (const part of [/Partition=other/, /TimeLimit=00:30:00/, /gpu:1/, /Comment=a b/]) {
-      assert.match(array, part);
-    }
-    assert.doesNotMatch(after, /gpu/);
+    for (const part of [/Partition=other/, /TimeLimit=00:30:00/, /Comment=a b/]) assert.match(array, part);
+    assert.match(array, new RegExp(`Dependency=afterany:${first}_`));
+    assert.match(after, new RegExp(`Dependency=afterany:${first}_.*afterany:${second}_`));
 
     await caller.json([...SWEEP, "--jobs", "2"]);
     await cluster.drained();
@@ -55,6 +58,7 @@ Deno.test({ name: "on a Slurm cluster", ignore: ignoreUnless(hasSlurm, "slurm") 
         assert.equal(read(folder, file), read(local, file));
       }
     }
+    assert.ok(read(slurm.folder, "run-2+0.log").includes(`Finished ${runs[2].folder}`));
     assert.equal(
       (await caller.json([...SWEEP, ...flags], options)).slurm,
       undefined,
@@ -79,6 +83,42 @@ Deno.test({ name: "on a Slurm cluster", ignore: ignoreUnless(hasSlurm, "slurm") 
     assert.equal((await caller.json([...long, "--dry-run"])).runs[0].status, "stopped");
   });
 
+  await test.step("a run that has a GPU and cannot use it fails, and trains nothing", async () => {
+    const noLibraries = { SCR_BACKEND: "", SCR_LIBTENSORFLOW: "", SCR_CUDA_LIBRARIES: caller.folder };
+    for (
+      const [flag, env, reason] of [
+        ["--gpus=1", noLibraries, /NVIDIA's driver/],
+        ["--sbatch=--gres=gpu:1", { SCR_BACKEND: "wasm" }, /wasm backend started on the processor/],
+      ]
+    ) {
+      const { slurm, folder } = await caller.json([...TRAIN, flag], { env: { ...cluster.env, ...env } });
+      await cluster.drained();
+      assert.match(
+        cluster.ask("scontrol", "show", "job", slurm.arrayJob),
+        /FAILED.*Restarts=0.*ExitCode=2:0.*gpu:1/s,
+      );
+      assert.match(read(slurm.folder, "run-0.log"), /^error: This job is for a GPU/m);
+      assert.match(read(slurm.folder, "run-0.log"), reason);
+      assert.ok(!existsSync(folder));
+    }
+  });
+
+  await test.step({
+    name: "train submits one run, which uses its GPU, and then prints its scores",
+    ignore: ignoreUnless(canStandIn, "standIn"),
+    async fn() {
+      const env = { ...cluster.env, ...await onStandIn({ SCR_BACKEND: "", STAND_IN_CARDS: "4000,4000" }) };
+      const command = [...TRAIN, "--gpus", "1", "--out", "one"];
+      const { slurm } = await caller.json(command, { env });
+      assert.equal(slurm.exportJob, null);
+      await cluster.drained();
+      assert.match(read(slurm.folder, "run-0.log"), /^Finished /m);
+      assert.equal(JSON.parse(read(caller.path("one"), "record.json")).environment.backend, "cuda");
+      const again = await caller.json(command, options);
+      assert.deepEqual([again.status, again.slurm], ["ok", undefined]);
+    },
+  });
+
   await test.step("Slurm's refusal is passed on", async () => {
     await caller.refused(
       [...SWEEP, "--seed", "7", "--slurm", "--partition", "absent"],
@@ -86,4 +126,9 @@ Deno.test({ name: "on a Slurm cluster", ignore: ignoreUnless(hasSlurm, "slurm") 
       options,
     );
   });
+});
+
+Deno.test("train refuses a cluster's flag without --slurm", async () => {
+  using caller = new Caller();
+  await caller.refused(["train", "--preset", "smoke", "--gpus", "1"], /--gpus is for a cluster/);
 });

@@ -6,7 +6,8 @@ import { hostname, userInfo } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const find = (name) => [...Deno.env.get("PATH").split(":"), "/usr/sbin"].map((folder) => join(folder, name)).find(existsSync);
+const find = (name) =>
+  [...Deno.env.get("PATH").split(":"), "/usr/sbin"].map((folder) => join(folder, name)).find(existsSync);
 
 export const hasSlurm = ["munged", "slurmctld", "slurmd", "sbatch"].every(find);
 
@@ -49,6 +50,7 @@ SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 SlurmdParameters=config_overrides
 ReturnToService=2
+MaxArraySize=2
 GresTypes=gpu
 NodeName=${node} NodeAddr=127.0.0.1 CPUs=2 Gres=gpu:2
 PartitionName=usual Nodes=ALL Default=YES State=UP
@@ -72,7 +74,15 @@ export class Cluster {
   async #start() {
     const path = (name) => join(this.folder, name);
     const daemon = (name, ...args) =>
-      this.#daemons.unshift(new Deno.Command(find(name), { args, env: this.env, cwd: this.folder, stdout: "null", stderr: "null" }).spawn());
+      this.#daemons.unshift(
+        new Deno.Command(find(name), {
+          args,
+          env: this.env,
+          cwd: this.folder,
+          stdout: "null",
+          stderr: "null",
+        }).spawn(),
+      );
     await Deno.chmod(this.folder, 0o755);
     await Deno.mkdir(path("spool"));
     await Deno.writeFile(path("munge.key"), crypto.getRandomValues(new Uint8Array(128)), { mode: 0o600 });
@@ -85,14 +95,21 @@ export class Cluster {
     await until("munged", () => existsSync(path("munge.socket")), 30);
     daemon("slurmctld", "-D");
     daemon("slurmd", "-D");
-    await until("an idle node", () => this.ask("sinfo", "-h", "-o", "%t").startsWith("idle"), 60).catch(() => {
-      assert.fail(["slurmctld.log", "slurmd.log"].map(path).filter(existsSync).map((log) => Deno.readTextFileSync(log)).join("\n"));
-    });
+    await until("an idle node", () => this.ask("sinfo", "-h", "-o", "%t").startsWith("idle"), 60).catch(
+      () => {
+        assert.fail(
+          ["slurmctld.log", "slurmd.log"].map(path).filter(existsSync).map((log) =>
+            Deno.readTextFileSync(log)
+          ).join("\n"),
+        );
+      },
+    );
   }
 
   /** The output of one of Slurm's commands, addressed to this cluster. */
   ask(program, ...args) {
-    return spawnSync(program, args, { env: { ...Deno.env.toObject(), ...this.env }, encoding: "utf8" }).stdout;
+    return spawnSync(program, args, { env: { ...Deno.env.toObject(), ...this.env }, encoding: "utf8" })
+      .stdout;
   }
 
   drained() {

@@ -1,5 +1,5 @@
-/** Hands a plan's missing runs to Slurm as a job array, with one more job that follows it. */
-import { join, resolve } from "node:path";
+/** Hands runs to Slurm as job arrays, with one more job that may follow them. */
+import { dirname, join, resolve } from "node:path";
 import { FormatError, messageOf, SetupError } from "../../support/errors.ts";
 import { writeAtomically } from "../../support/files.ts";
 import type { Job } from "./job.ts";
@@ -7,6 +7,8 @@ import type { Job } from "./job.ts";
 /** A task is told this long before its time limit to save and go back into the queue. */
 const NOTICE_SECONDS = 90;
 export const NOTICE_SIGNAL = "SIGUSR2";
+/** The default of Slurm's `MaxArraySize`. */
+const USUAL_ARRAY_SIZE = 1001;
 
 export interface SlurmOptions {
   partition?: string;
@@ -22,12 +24,16 @@ export interface SlurmOptions {
   /** Does one run, given the file of jobs and an index into it. */
   task: readonly string[];
   /** Runs when every task has ended, however it ended. */
-  after: readonly string[];
+  after?: readonly string[];
 }
 
 export interface Submission {
+  /** The first of `arrayJobs`. */
   arrayJob: string;
-  exportJob: string;
+  /** Several, if the runs are more than one array may hold. */
+  arrayJobs: string[];
+  /** Null if nothing follows the runs. */
+  exportJob: string | null;
   /** It holds the scripts and the logs. */
   folder: string;
 }
@@ -43,42 +49,36 @@ export function script(threads: number, command: readonly string[], rest = ""): 
   return [...lines, `exec ${command.map(quoted).join(" ")}${rest}`, ""].join("\n");
 }
 
-/** The options of `sbatch` for the array of `count` runs, and for the job after it. */
-export function sbatchOptions(
-  count: number,
+/** The options of `sbatch` that every job has. */
+function commonOptions(
+  name: string,
   folder: string,
-  options: SlurmOptions,
-): { array: string[]; after: string[] } {
-  const { partition, time, gpus, threads, jobs, extra = [] } = options;
-  const log = (name: string): string => `--output=${join(folder.replaceAll("%", "%%"), name)}`;
-  const common = [
+  log: string,
+  { partition, time }: SlurmOptions,
+): string[] {
+  return [
     "--parsable",
     "--ntasks=1",
     "--open-mode=append",
+    `--job-name=${name}`,
+    `--output=${join(folder.replaceAll("%", "%%"), log)}`,
     ...partition ? [`--partition=${partition}`] : [],
+    ...time ? [`--time=${time}`] : [],
   ];
-  return {
-    array: [
-      ...common,
-      "--job-name=scr",
-      `--array=0-${count - 1}${jobs ? `%${jobs}` : ""}`,
-      `--cpus-per-task=${threads}`,
-      "--requeue",
-      `--signal=B:${NOTICE_SIGNAL}@${NOTICE_SECONDS}`,
-      log("run-%a.log"),
-      ...time ? [`--time=${time}`] : [],
-      ...gpus ? [`--gres=gpu:${gpus}`] : [],
-      ...extra,
-    ],
-    after: [
-      ...common,
-      "--job-name=scr-export",
-      log("export.log"),
-      ...time ? [`--time=${time}`] : [],
-      ...extra,
-    ],
-  };
 }
+
+function arrayOptions(count: number, { gpus, threads, jobs }: SlurmOptions): string[] {
+  return [
+    `--array=0-${count - 1}${jobs ? `%${jobs}` : ""}`,
+    `--cpus-per-task=${threads}`,
+    "--requeue",
+    `--signal=B:${NOTICE_SIGNAL}@${NOTICE_SECONDS}`,
+    ...gpus ? [`--gres=gpu:${gpus}`] : [],
+  ];
+}
+
+const following = (jobs: readonly string[]): string[] =>
+  jobs.length > 0 ? [`--dependency=afterany:${jobs.join(":")}`] : [];
 
 /** Runs one of Slurm's programs and gives its output. */
 export async function slurm(program: string, args: string[]): Promise<string> {
@@ -100,43 +100,85 @@ export async function slurm(program: string, args: string[]): Promise<string> {
   throw new SetupError(`Slurm refused: ${errors}\nThe command was: ${program} ${args.join(" ")}`);
 }
 
+/** Submits a job, and gives its number. */
+async function sbatch(args: string[]): Promise<string> {
+  return (await slurm("sbatch", args)).split("\n").at(-1)!.split(";")[0];
+}
+
+/** The most tasks that one array may have here. If Slurm cannot be reached, `sbatch` will say why. */
+async function largestArray(): Promise<number> {
+  const config = await slurm("scontrol", ["show", "config"]).catch(() => "");
+  const limits = [...config.matchAll(/\b(?:MaxArraySize|max_array_tasks) *= *([1-9]\d*)/g)];
+  return limits.length > 0 ? Math.min(...limits.map(([, limit]) => Number(limit))) : USUAL_ARRAY_SIZE;
+}
+
+/** Submits the `count` runs in the file `list`. Every array counts its tasks from 0, so its script adds the rest. */
+async function submitArrays(list: string, count: number, options: SlurmOptions): Promise<string[]> {
+  const { threads, task, jobs, extra = [] } = options;
+  const folder = dirname(list), size = await largestArray();
+  const arrays: string[] = [];
+  for (let first = 0; first < count; first += size) {
+    const [name, log] = first === 0 ? ["run", "run-%a.log"] : [`run-${first}`, `run-${first}+%a.log`];
+    const path = join(folder, `${name}.sh`);
+    await writeAtomically(path, script(threads, [...task, list], ` "$((${first} + $SLURM_ARRAY_TASK_ID))"`));
+    const args = [
+      ...commonOptions("scr", folder, log, options),
+      ...arrayOptions(Math.min(size, count - first), options),
+      ...extra,
+      // Slurm limits the running tasks of each array by itself, so limited arrays take turns.
+      ...following(jobs ? arrays.slice(-1) : []),
+    ];
+    try {
+      arrays.push(await sbatch([...args, path]));
+    } catch (cause) {
+      if (first > 0) {
+        throw new SetupError(
+          `Only ${first} of the ${count} runs were submitted, as job ${arrays.join(", ")}. ` +
+            `Run this command again when they end. ${messageOf(cause)}`,
+          { cause },
+        );
+      }
+      await Deno.remove(folder, { recursive: true });
+      throw cause;
+    }
+  }
+  return arrays;
+}
+
+async function submitExport(
+  command: readonly string[],
+  folder: string,
+  arrays: readonly string[],
+  options: SlurmOptions,
+): Promise<string> {
+  const path = join(folder, "export.sh");
+  await writeAtomically(path, script(1, command));
+  const common = commonOptions("scr-export", folder, "export.log", options);
+  return await sbatch([...common, ...options.extra ?? [], ...following(arrays), path]).catch((cause) => {
+    throw new SetupError(
+      `The runs were submitted as job ${arrays.join(", ")}, but their export was not: ` +
+        `run ${path} with sh when they end. ${messageOf(cause)}`,
+      { cause },
+    );
+  });
+}
+
 /** Writes the jobs and scripts into a new folder under `out/slurm`, and submits them. */
 export async function submit(jobs: readonly Job[], out: string, options: SlurmOptions): Promise<Submission> {
   const stamp = new Date().toISOString().slice(0, 19).replaceAll(":", "");
   const folder = resolve(out, "slurm", `${stamp}-${crypto.randomUUID().slice(0, 4)}`);
-  const [list, runScript, exportScript] = ["jobs.json", "run.sh", "export.sh"].map((name) =>
-    join(folder, name)
-  );
-  const file = { version: 1, jobs: jobs.map(({ folder, config }) => ({ folder, config })) };
+  const list = join(folder, "jobs.json");
+  const asksForGpu = options.gpus !== undefined && !/(^|:)0$/.test(options.gpus);
+  const file = { version: 1, jobs: jobs.map(({ folder, config }) => ({ folder, config, asksForGpu })) };
   await writeAtomically(list, `${JSON.stringify(file, null, 2)}\n`);
-  await writeAtomically(
-    runScript,
-    script(options.threads, [...options.task, list], ' "$SLURM_ARRAY_TASK_ID"'),
-  );
-  await writeAtomically(exportScript, script(1, options.after));
 
-  const { array, after } = sbatchOptions(jobs.length, folder, options);
-  const sbatch = async (args: string[]): Promise<string> =>
-    (await slurm("sbatch", args)).split("\n").at(-1)!.split(";")[0];
-  const arrayJob = await sbatch([...array, runScript]).catch(async (error) => {
-    await Deno.remove(folder, { recursive: true });
-    throw error;
-  });
-  const exportJob = await sbatch([...after, `--dependency=afterany:${arrayJob}`, exportScript]).catch(
-    (cause) => {
-      throw new SetupError(
-        `The runs were submitted as job ${arrayJob}, but their export was not: run ${exportScript} with sh when they end. ${
-          messageOf(cause)
-        }`,
-        { cause },
-      );
-    },
-  );
-  return { arrayJob, exportJob, folder };
+  const arrayJobs = await submitArrays(list, jobs.length, options);
+  const exportJob = options.after ? await submitExport(options.after, folder, arrayJobs, options) : null;
+  return { arrayJob: arrayJobs[0], arrayJobs, exportJob, folder };
 }
 
 /** The job at `index` of a file that `submit` wrote. */
-export async function readJob(path: string, index: number): Promise<Job> {
+export async function readJob(path: string, index: number): Promise<Job & { asksForGpu?: boolean }> {
   const { version, jobs } = JSON.parse(await Deno.readTextFile(path));
   if (version === 1 && jobs[index]) return jobs[index];
   throw new FormatError(
