@@ -15,7 +15,6 @@ const SHORT: Settings = {
   limit: 12,
   batchSize: 6,
   evalLimit: 4,
-  layers: 2,
   maxNodes: 9,
 };
 
@@ -27,7 +26,7 @@ export async function shortSettings(folder: string): Promise<Record<string, Sett
   const encoder = join(folder, "encoder");
   await writeMiniatureEncoder(encoder, train.map(({ text }) => text));
   return {
-    "recurrent": SHORT,
+    "recurrent": { ...SHORT, layers: 2 },
     "transformer": { ...SHORT, encoder },
     "adapters and clipping": { ...SHORT, encoder, adapterRank: 2, clipNorm: 0.1 },
   };

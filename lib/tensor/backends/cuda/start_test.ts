@@ -132,7 +132,7 @@ Deno.test(
       assert.equal(error, "SetupError");
       assert.match(
         message,
-        /Stand-in card 0 .* do not match their portable definitions: "gelu" by [^,]*\. Please/,
+        /Stand-in card 0 .* do not match their portable definitions: "gelu" by [\d.]+, "gelu, [^"]*" by [\d.]+\. Please/,
       );
     }
   },
