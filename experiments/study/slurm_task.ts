@@ -47,7 +47,7 @@ async function doTask(file: string, index: number): Promise<number> {
   const end = await doJob(job, {
     signal: controller.signal,
     onEvent(event): void {
-      hasTrained ||= event.kind === "batch";
+      hasTrained ||= event.kind === "batch" || event.kind === "status" && event.isTraining === true;
       display.show(event);
     },
   });
