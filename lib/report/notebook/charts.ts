@@ -34,7 +34,7 @@ export function countsPlot(title: string, pairs: readonly (readonly [string, str
   const look = { colorscale: BLUES, showscale: false, texttemplate: "%{z}", hoverongaps: false };
   return plotOf(title, [{ ...heatmap, ...look } as Data], {
     height: 40 + 21 * rows.length,
-    xaxis: { type: "category", showgrid: false },
+    xaxis: { type: "category", showgrid: false, dtick: 1, tickangle: -90, tickfont: { size: 10 } },
     yaxis: { type: "category", showgrid: false, autorange: "reversed", dtick: 1 },
   });
 }

@@ -45,6 +45,7 @@ figcaption, .plot > p { padding: .6rem .7rem 0; }
   header, main, nav { padding-inline: .6rem; }
   nav { position: static; }
   table, .comparisons { font-size: .78rem; line-height: 1.3; }
+  details table { font-size: .72rem; }
   small { font-size: .66rem; }
   th, td { padding: .25rem .2rem; }
   .block, table { width: 100%; }
