@@ -3,6 +3,11 @@ import { defineCommand, jsonFlag, threadsFlag } from "./cli/command.ts";
 import type { Checkup } from "./cli/checkup.ts";
 import { aligned, printResult } from "./cli/output.ts";
 
+function describeKernels({ kernels, backend }: Checkup): string {
+  if (!kernels) return "no";
+  return backend === "wasm" ? "yes, as native code on WebAssembly's memory" : "yes";
+}
+
 function describe(report: Checkup): string[] {
   const { card, libtensorflow: library, tools, missing } = report;
   return [
@@ -12,7 +17,7 @@ function describe(report: Checkup): string[] {
       ...card ? [["card", card.name], ["driver", card.driver]] : [],
       ["precision", report.precision],
       ["threads", String(report.threads)],
-      ["fused kernels", report.kernels ? "yes" : "no"],
+      ["fused kernels", describeKernels(report)],
       report.cudaLibraries
         ? ["libraries", report.cudaLibraries]
         : ["libtensorflow", library ? `${library.version ?? "prebuilt"}, from ${library.origin}` : "none"],

@@ -4,8 +4,14 @@ import { DATASET_NAMES, isAtHand } from "../../lib/data/datasets.ts";
 import { messageOf, SetupError } from "../../lib/support/errors.ts";
 import { cachePath, exists } from "../../lib/support/files.ts";
 import { kitVersion } from "../../lib/support/version.ts";
-import { type Backend, startBackend } from "../../lib/tensor/backend.ts";
-import { findCompiler } from "../../lib/tensor/setup/compiler.ts";
+import {
+  type Backend,
+  backendAskedFor,
+  CAN_HAVE_TENSORFLOW,
+  startBackend,
+} from "../../lib/tensor/backend.ts";
+import { forgetFailure } from "../../lib/tensor/backends/tensorflow/failure.ts";
+import { compilerCommand, findCompiler } from "../../lib/tensor/setup/compiler.ts";
 import { findConda } from "../../lib/tensor/setup/conda.ts";
 import { train } from "../../lib/training/train.ts";
 import { note } from "./output.ts";
@@ -47,13 +53,21 @@ export function versions(): Record<string, string> {
 }
 
 export async function checkUp(): Promise<Checkup> {
+  if (backendAskedFor() !== "wasm") await forgetFailure();
   const { warnings: missing, ...backend } = await startBackend({ onStatus: note });
   const step = await takeStep(backend);
   const tools = { conda: findConda(), compiler: findCompiler() };
-  if (backend.backend === "wasm" && missing.length === 0) {
-    missing.push("Native TensorFlow, because SCR_BACKEND is wasm. Unset it to train faster.");
-  } else if (backend.device === "cpu" && !backend.kernels && missing.length === 0) {
-    missing.push("The fused CPU kernels. They need a C++17 compiler, and SCR_KERNELS not set to off.");
+  if (backend.device === "cpu" && !backend.kernels && missing.length === 0) {
+    missing.push(
+      Deno.env.get("SCR_KERNELS") === "off"
+        ? "The fused CPU kernels, because SCR_KERNELS is off. Unset it to train faster."
+        : `The fused CPU kernels. They need a C++17 compiler: run \`${compilerCommand()}\`.`,
+    );
+  }
+  if (CAN_HAVE_TENSORFLOW && backendAskedFor() === "wasm") {
+    missing.push(
+      "Native TensorFlow, because SCR_BACKEND is wasm. Unset it for a model that needs over 4 GB.",
+    );
   }
 
   const datasets: string[] = [];

@@ -33,8 +33,8 @@ export interface CheckOptions {
 
 type Step = [name: string, check: () => Promise<string>];
 
-/** WebAssembly is the one backend that every machine has. */
-const PROCESSOR = { SCR_BACKEND: "wasm" };
+/** The portable definitions on WebAssembly, which every machine can run. */
+const PROCESSOR = { SCR_BACKEND: "wasm", SCR_KERNELS: "off" };
 const EXACT = { SCR_PRECISION: "float32" };
 /** TF32 keeps ten bits of each factor. */
 const ROUNDED_TOLERANCE = 1e-2;

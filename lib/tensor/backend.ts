@@ -2,8 +2,11 @@
 import { InputError, KitError, SetupError } from "../support/errors.ts";
 import { didYouMean } from "../support/suggest.ts";
 import { KernelMismatch, NoCard, openDriver } from "./backends/cuda/driver.ts";
+import { forgetFailure, hasFailedBefore, rememberFailure } from "./backends/tensorflow/failure.ts";
 import { install, type Installation, useNamedFolder } from "./backends/tensorflow/routes.ts";
 import { startTensorFlow } from "./backends/tensorflow/start.ts";
+import { findCompiler } from "./setup/compiler.ts";
+import { findConda } from "./setup/conda.ts";
 import { cudaOverride, wantsCuda } from "./setup/machine.ts";
 import type { Reporter } from "./setup/reporter.ts";
 
@@ -44,7 +47,10 @@ export interface BackendOptions extends Reporter {
 }
 
 const HOW_TO_MEND = "Put micromamba, mamba or conda on the PATH, or set SCR_LIBTENSORFLOW to a folder with " +
-  "TensorFlow's C library, and run the command again.";
+  "TensorFlow's C library";
+
+/** conda-forge has no libtensorflow for Windows, and the installer's could not run the fused kernels. */
+export const CAN_HAVE_TENSORFLOW: boolean = Deno.build.os !== "windows";
 
 function choiceOf<T extends string>(variable: string, choices: readonly T[]): T | null {
   const value = Deno.env.get(variable);
@@ -112,19 +118,40 @@ async function findNative(
 ): Promise<Installation | null> {
   choiceOf("SCR_INSTALLER", ["on", "off"]);
   const named = Deno.env.get("SCR_LIBTENSORFLOW");
+  if (!CAN_HAVE_TENSORFLOW) {
+    if (!isRequired && !named) return null;
+    const variable = named ? "SCR_LIBTENSORFLOW" : "SCR_BACKEND";
+    throw new SetupError(`The kit has no native TensorFlow on Windows. Unset ${variable}, or use WSL 2.`);
+  }
   if (named) return useNamedFolder(named, reporter);
+  if (!isRequired && await hasFailedBefore()) return null;
   try {
-    return await install(reporter, wantsGpu);
+    const installation = await install(reporter, wantsGpu);
+    await forgetFailure();
+    return installation;
   } catch (error) {
     if (!(error instanceof KitError)) throw error;
     const why = `Native TensorFlow could not be set up.\n${error.message}\n`;
-    if (isRequired) throw new SetupError(why + HOW_TO_MEND, { cause: error });
+    if (isRequired) {
+      throw new SetupError(`${why}${HOW_TO_MEND}, and run the command again.`, { cause: error });
+    }
+    await rememberFailure();
     reporter.onWarning?.(
-      `${why}The kit runs on WebAssembly instead, which trains over ten times more slowly. ${HOW_TO_MEND} ` +
-        `SCR_BACKEND=wasm stays on WebAssembly without this message.`,
+      `${why}The kit uses its WebAssembly backend instead, which holds at most 4 GB of tensors. ` +
+        `A larger model needs TensorFlow. ${HOW_TO_MEND}. The command doctor tries these routes again.`,
     );
     return null;
   }
+}
+
+function wantsKernels(): boolean {
+  return choiceOf("SCR_KERNELS", ["on", "off"]) !== "off";
+}
+
+/** Whether a start on the processor is likely to have the fused kernels. It builds nothing. */
+export function expectsKernels(): boolean {
+  const canInstallCompiler = CAN_HAVE_TENSORFLOW && backendAskedFor() !== "wasm" && findConda() !== null;
+  return wantsKernels() && (findCompiler() !== null || canInstallCompiler);
 }
 
 /** Whether a card, if there is one, is to be used by the `cuda` backend. */
@@ -137,7 +164,7 @@ export function prefersCuda(): boolean {
 async function start(options: BackendOptions): Promise<Backend> {
   const threads = threadCount(options.threads);
   const asked = backendAskedFor();
-  const hasKernels = choiceOf("SCR_KERNELS", ["on", "off"]) !== "off";
+  const hasKernels = wantsKernels();
   const warnings: string[] = [];
   const reporter: Reporter = {
     onStatus: options.onStatus,
@@ -156,13 +183,12 @@ async function start(options: BackendOptions): Promise<Backend> {
 
   const wantsGpu = !prefersCuda() && await wantsCuda();
   const native = asked !== "wasm" && await findNative(asked === "tensorflow", wantsGpu, reporter);
+  const wanted = { ...reporter, threads, hasKernels, wantsRounding: !isExactAskedFor() };
   if (native) {
-    const wanted = { threads, hasKernels, wantsGpu, wantsRounding: !isExactAskedFor() };
-    const started = await startTensorFlow(native, { ...reporter, ...wanted });
-    return { backend: "tensorflow", ...common, ...started };
+    return { backend: "tensorflow", ...common, ...await startTensorFlow(native, { ...wanted, wantsGpu }) };
   }
-  await (await import("./backends/wasm/start.ts")).loadWasm();
-  return { backend: "wasm", device: "cpu", kernels: false, precision: "float32", ...common, threads: 1 };
+  const { startWasm } = await import("./backends/wasm/start.ts");
+  return { backend: "wasm", device: "cpu", ...common, ...await startWasm(wanted) };
 }
 
 let started: Promise<Backend> | undefined;

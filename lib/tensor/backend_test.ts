@@ -1,9 +1,13 @@
 import assert from "node:assert/strict";
 import { basename, dirname, join } from "node:path";
 import { ignoreUnless } from "../support/testdata/needs.ts";
+import { INSTALLER_TARGETS } from "./backends/tensorflow/installer.ts";
 import { Machine, real } from "./setup/testdata/machine.ts";
 
+const hasInstaller = INSTALLER_TARGETS.includes(Deno.build.target);
+const needsShell = { ignore: ignoreUnless(Deno.build.os !== "windows", "posix") };
 const needsNative = { ignore: ignoreUnless(real, "tensorflow") };
+const needsInstaller = { ignore: needsNative.ignore || ignoreUnless(hasInstaller, "installer") };
 
 /** A conda that hands out the real library, and a compiler that hands out the real binding. */
 function addTools(machine, { conda = "micromamba", before = "" } = {}) {
@@ -41,22 +45,71 @@ async function stockMirror(machine, { prebuilt }) {
   return library;
 }
 
-Deno.test("with no route open, it runs on WASM and says why, at what cost and what to do", async () => {
+Deno.test(
+  "with no route open, it runs on WASM and says why, at what cost and what to do",
+  needsShell,
+  async () => {
+    await using machine = new Machine();
+    const { backend, active, product, warnings } = await machine.start();
+    assert.deepEqual([backend, active, product], ["wasm", "wasm", 11]);
+    assert.match(warnings[0], /no micromamba, mamba or conda.*4 GB.*SCR_LIBTENSORFLOW.*doctor/s);
+    assert.equal(machine.requests.length, hasInstaller ? 1 : 0);
+  },
+);
+
+Deno.test(
+  "routes that failed are left alone until a tool changes, or TensorFlow is insisted on",
+  needsShell,
+  async () => {
+    await using machine = new Machine();
+    machine.tool("conda", "echo 'error: no network'; exit 1");
+    const offline = { SCR_INSTALLER: "off" };
+    assert.match((await machine.start(offline)).warnings[0], /no network/);
+    const { backend, warnings, statuses } = await machine.start(offline);
+    assert.deepEqual([backend, warnings, statuses, machine.calls("conda").length], ["wasm", [], [], 1]);
+    assert.match((await machine.start({ ...offline, SCR_BACKEND: "tensorflow" })).message, /no network/);
+    machine.tool("micromamba", "echo 'error: no space'; exit 1");
+    assert.match((await machine.start(offline)).warnings[0], /no space/);
+  },
+);
+
+Deno.test("with no compiler, WASM runs without the kernels and names the command that installs one", async () => {
   await using machine = new Machine();
-  const { backend, active, product, warnings } = await machine.start();
-  assert.deepEqual([backend, active, product], ["wasm", "wasm", 11]);
-  assert.match(warnings[0], /no micromamba, mamba or conda.*installer: .*slowly.*SCR_LIBTENSORFLOW/s);
-  assert.equal(machine.requests.length, 1);
+  const { kernels, precision, product, warnings } = await machine.start({
+    SCR_BACKEND: "wasm",
+    SCR_KERNELS: "on",
+  });
+  assert.deepEqual([kernels, precision, product], [false, "float32", 11]);
+  assert.match(
+    warnings[0],
+    /ten times slower.*no C\+\+ compiler.*`(sudo apt|xcode-select|winget) -*install/s,
+  );
 });
 
-Deno.test("SCR_BACKEND insists on a backend, and SCR_INSTALLER=off downloads nothing", async () => {
-  await using machine = new Machine();
-  assert.deepEqual((await machine.start({ SCR_BACKEND: "wasm" })).warnings, []);
-  const { error, message } = await machine.start({ SCR_BACKEND: "tensorflow", SCR_INSTALLER: "off" });
-  assert.equal(error, "SetupError");
-  assert.match(message, /SCR_INSTALLER is off.*on the PATH/s);
-  assert.deepEqual(machine.requests, []);
-});
+if (Deno.build.os === "windows") {
+  Deno.test("Windows tries no route to TensorFlow, and advises none", async () => {
+    await using machine = new Machine();
+    const { backend, warnings } = await machine.start();
+    assert.deepEqual([backend, warnings, machine.requests], ["wasm", [], []]);
+    assert.match(
+      (await machine.start({ SCR_BACKEND: "tensorflow" })).message,
+      /Unset SCR_BACKEND, or use WSL 2/,
+    );
+  });
+}
+
+Deno.test(
+  "SCR_BACKEND insists on a backend, and SCR_INSTALLER=off downloads nothing",
+  needsShell,
+  async () => {
+    await using machine = new Machine();
+    assert.deepEqual((await machine.start({ SCR_BACKEND: "wasm" })).warnings, []);
+    const { error, message } = await machine.start({ SCR_BACKEND: "tensorflow", SCR_INSTALLER: "off" });
+    assert.equal(error, "SetupError");
+    assert.match(message, hasInstaller ? /SCR_INSTALLER is off.*on the PATH/s : /on the PATH/);
+    assert.deepEqual(machine.requests, []);
+  },
+);
 
 Deno.test("a wrong variable is refused, not worked round", async () => {
   await using machine = new Machine();
@@ -64,7 +117,7 @@ Deno.test("a wrong variable is refused, not worked round", async () => {
   assert.match((await machine.start({ SCR_THREADS: "1.5" })).message, /SCR_THREADS is "1.5"/);
   assert.match(
     (await machine.start({ SCR_LIBTENSORFLOW: machine.folder })).message,
-    /has no lib.libtensorflow/,
+    /has no lib.libtensorflow|on Windows/,
   );
 });
 
@@ -130,7 +183,7 @@ Deno.test("kernels that do not compile cost only a warning", needsNative, async 
   assert.match(warnings[0], /could not be built.*no such thing/s);
 });
 
-Deno.test("without conda or a compiler, the installer's prebuilt binding runs", needsNative, async () => {
+Deno.test("without conda or a compiler, the installer's prebuilt binding runs", needsInstaller, async () => {
   await using machine = new Machine();
   await stockMirror(machine, { prebuilt: true });
   for (let start = 0; start < 2; start++) {
@@ -142,7 +195,7 @@ Deno.test("without conda or a compiler, the installer's prebuilt binding runs", 
 
 Deno.test(
   "a download cut short is fetched again, and a failing conda is then left alone",
-  needsNative,
+  needsInstaller,
   async () => {
     await using machine = new Machine();
     const whole = await stockMirror(machine, { prebuilt: false });
@@ -152,7 +205,9 @@ Deno.test(
     assert.equal((await machine.start()).backend, "wasm");
 
     machine.files.set("libtensorflow", () => new Response(whole));
-    for (let start = 0; start < 2; start++) assert.equal((await machine.start()).backend, "tensorflow");
+    for (const SCR_BACKEND of ["tensorflow", ""]) {
+      assert.equal((await machine.start({ SCR_BACKEND })).backend, "tensorflow");
+    }
     assert.deepEqual([machine.calls("conda").length, machine.calls("c++").length], [2, 1]);
   },
 );

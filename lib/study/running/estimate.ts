@@ -2,11 +2,11 @@
 import type { Config } from "../../config/config.ts";
 import { optionsOf, partsIn } from "../../config/parts.ts";
 import type { RunRecord } from "../../store/record.ts";
-import { backendAskedFor } from "../../tensor/backend.ts";
+import { expectsKernels } from "../../tensor/backend.ts";
 import type { Hardware } from "./hardware.ts";
 
-/** Multiply-adds a second, in round figures. The GPU's is a guess. */
-const RATES = { core: 30e9, wasm: 2e9, gpu: 2e12 };
+/** Multiply-adds a second, in round figures. `portable` is without the fused kernels. The GPU's is a guess. */
+const RATES = { core: 30e9, portable: 2e9, gpu: 2e12 };
 
 /** What one forward pass costs however small the model, and what a run costs however short. */
 const [PASS_SECONDS, START_SECONDS] = [0.006, 3];
@@ -14,10 +14,10 @@ const [PASS_SECONDS, START_SECONDS] = [0.006, 3];
 interface Machine {
   threads: number;
   device: string;
-  backend: string;
+  kernels: boolean;
 }
 
-function countedSeconds(config: Config, problems: number, { threads, device, backend }: Machine): number {
+function countedSeconds(config: Config, problems: number, { threads, device, kernels }: Machine): number {
   const perProblem = partsIn(config).reduce(
     (sum, part) => sum + part.cost(config, optionsOf(config, part)),
     0,
@@ -27,7 +27,7 @@ function countedSeconds(config: Config, problems: number, { threads, device, bac
   const passes = config.variant === "single" ? step : 2 * (step + (config.alpha > 0 ? 1 : 0));
   // A narrow model gains nothing from more threads.
   const cores = Math.min(threads, Math.max(1, perProblem / 1e8));
-  const rate = backend === "wasm" ? RATES.wasm : device === "gpu" ? RATES.gpu : RATES.core * cores;
+  const rate = device === "gpu" ? RATES.gpu : kernels ? RATES.core * cores : RATES.portable;
   const batches = Math.ceil(problems / config.batchSize);
   return START_SECONDS + config.epochs * passes * (problems * perProblem / rate + batches * PASS_SECONDS);
 }
@@ -39,10 +39,9 @@ export function estimateRun(
   { threads, gpus }: Hardware,
   finished: readonly RunRecord[],
 ): { seconds: number; measured: boolean } {
-  const backend = backendAskedFor() ?? (gpus.length > 0 ? "cuda" : "tensorflow");
-  const device = gpus.length > 0 && backend !== "wasm" ? "gpu" : "cpu";
+  const device = gpus.length > 0 ? "gpu" : "cpu", kernels = device === "gpu" || expectsKernels();
   const like = finished.filter((run) =>
-    run.status === "ok" && run.environment.device === device && run.environment.backend === backend &&
+    run.status === "ok" && run.environment.device === device && run.environment.kernels === kernels &&
     (["encoder", "blocks", "decoder", "ranker", "hiddenSize", "adapterRank"] as const).every((key) =>
       run.config[key] === config[key]
     )
@@ -52,7 +51,7 @@ export function estimateRun(
   const correction = like.length === 0 ? 1 : total((run) => START_SECONDS + run.seconds) /
     total((run) => countedSeconds(run.config, run.data.trained, run.environment));
   return {
-    seconds: correction * countedSeconds(config, problems, { threads, device, backend }),
+    seconds: correction * countedSeconds(config, problems, { threads, device, kernels }),
     measured: like.length > 0,
   };
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { tryLock } from "../../support/lock.ts";
 import { withVariables } from "../../support/testdata/variables.ts";
+import { expectsKernels } from "../../tensor/backend.ts";
 import { resolveConfig } from "../../config/settings.ts";
 import { readResults } from "../results.ts";
 import { madeUp, scratch } from "../testdata/made_up.ts";
@@ -117,7 +118,7 @@ Deno.test("looking at a plan downloads nothing, and running it leaves out what c
 
 Deno.test("finished runs of the same model correct the estimate", () => {
   const { record } = madeUp({});
-  const environment = { ...record.environment, backend: Deno.env.get("SCR_BACKEND") || "tensorflow" };
+  const environment = { ...record.environment, kernels: expectsKernels() };
   const finished = [{ ...record, environment, seconds: 5000 }];
   const hardware = { jobs: 1, threads: 1, gpus: [] };
   assert.equal(Math.round(estimateRun(record.config, 500, hardware, finished).seconds / 100), 50);

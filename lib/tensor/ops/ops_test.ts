@@ -60,7 +60,7 @@ Deno.test("activations hold at extremes, and pass NaN on", () =>
   tf.tidy(() => {
     assertClose(gated(tf.tensor2d([[1e4, -1e4, 0, 1e4, 1e4, -1e4]])), [1, -1, 0], 1e-6);
     assertClose(gelu(tf.tensor2d([[-50, 0, 1, 50]])), [0, 0, 0.8413447, 50], 1e-6);
-    if (backend !== "wasm") assert.ok(Number.isNaN(gated(tf.tensor2d([[NaN, 0]])).dataSync()[0]));
+    if (backend !== "wasm" || kernels) assert.ok(Number.isNaN(gated(tf.tensor2d([[NaN, 0]])).dataSync()[0]));
   }));
 
 Deno.test("additive scores are worked out on paper, and impossible past a span's end", () =>

@@ -22,6 +22,9 @@ export interface Installed {
   prebuilt: string | null;
 }
 
+/** The systems for which the installer has a libtensorflow that the kit can use. */
+export const INSTALLER_TARGETS: readonly string[] = ["x86_64-unknown-linux-gnu", "x86_64-apple-darwin"];
+
 const NEEDED = ["@mapbox/node-pre-gyp", "adm-zip", "https-proxy-agent", "progress", "rimraf", "tar"];
 const RUN = [
   "run",
@@ -44,7 +47,7 @@ async function copyPackage(folder: string): Promise<void> {
   for (const name of NEEDED) {
     const link = join(folder, "node_modules", name);
     await Deno.mkdir(dirname(link), { recursive: true });
-    await Deno.symlink(dirname(require.resolve(`${name}/package.json`)), link, { type: "junction" });
+    await Deno.symlink(dirname(require.resolve(`${name}/package.json`)), link);
   }
 }
 
@@ -53,16 +56,15 @@ async function copyPackage(folder: string): Promise<void> {
  * may find none: the kit compiles the binding itself, without Python or Node's headers.
  */
 async function writeShims(bin: string): Promise<void> {
-  const isWindows = Deno.build.os === "windows";
-  const deno = `"${isWindows ? "%SCR_DENO%" : "$SCR_DENO"}" ${RUN.join(" ")}`;
+  const deno = `"$SCR_DENO" ${RUN.join(" ")}`;
   const shims = {
-    "node": [`${deno} ${isWindows ? "%*" : '"$@"'}`],
+    "node": [`${deno} "$@"`],
     "node-pre-gyp": [`echo yes> ${UNPACKED}`, `${deno} pre-gyp.cjs install`, "exit 0"],
   };
   await Deno.mkdir(bin);
   for (const [name, lines] of Object.entries(shims)) {
-    const text = [isWindows ? "@echo off" : "#!/bin/sh", ...lines, ""].join("\n");
-    await Deno.writeTextFile(join(bin, isWindows ? `${name}.cmd` : name), text, { mode: 0o755 });
+    const text = ["#!/bin/sh", ...lines, ""].join("\n");
+    await Deno.writeTextFile(join(bin, name), text, { mode: 0o755 });
   }
   await Deno.writeTextFile(join(bin, "..", "pre-gyp.cjs"), 'require("@mapbox/node-pre-gyp/lib/main.js");\n');
 }

@@ -3,7 +3,7 @@ import { KitError, messageOf, SetupError } from "../../../support/errors.ts";
 import { buildBinding, checkLoads } from "./binding.ts";
 import { findCompiler } from "../../setup/compiler.ts";
 import { condaEnvironment, type CondaRequest, isInstalled } from "../../setup/conda.ts";
-import { type Build, hasRunInstaller, runInstaller } from "./installer.ts";
+import { type Build, hasRunInstaller, INSTALLER_TARGETS, runInstaller } from "./installer.ts";
 import { type Library, openLibrary } from "./library.ts";
 import type { Reporter } from "../../setup/reporter.ts";
 import { buildOnce, keyOf } from "../../setup/store.ts";
@@ -47,8 +47,7 @@ async function compileFor(folder: string, reporter: Reporter): Promise<Files> {
 async function viaInstaller(build: Build, reporter: Reporter): Promise<Files> {
   const { deps, prebuilt } = await runInstaller(build, reporter);
   // Our own binding is the better one: its counter wraps, and the fused kernels can be built beside it.
-  const canCompile = Deno.build.os !== "windows" && findCompiler() !== null;
-  if (canCompile || !prebuilt) return compileFor(deps, reporter);
+  if (findCompiler() || !prebuilt) return compileFor(deps, reporter);
   await buildOnce(keyOf("prebuilt-loads", prebuilt), () => checkLoads(prebuilt), reporter);
   return { library: null, binding: prebuilt, wraps: false };
 }
@@ -60,6 +59,7 @@ async function routesFor(cuda: boolean, reporter: Reporter): Promise<Route[]> {
   const installer: Route = ["tfjs-node-gpu's installer", () => viaInstaller(build, reporter)];
   const conda: Route[] = [["conda-forge", viaConda("cpu")]];
   if (cuda) conda.unshift(["conda-forge (CUDA)", viaConda("cuda")]);
+  if (!INSTALLER_TARGETS.includes(Deno.build.target)) return conda;
   // Once the installer has had to step in, a conda that fails must not be waited for at every start.
   const isSettled = await hasRunInstaller(build) && !await isInstalled(fromCondaForge(cuda ? "cuda" : "cpu"));
   return isSettled ? [installer, ...conda] : [...conda, installer];

@@ -48,7 +48,9 @@ export class Machine {
 
   async start(env = {}) {
     const mirror = `http://127.0.0.1:${this.#mirror.addr.port}/`;
-    const inherited = ["DENO_DIR", "XDG_CACHE_HOME"].filter((name) => Deno.env.has(name));
+    const inherited = ["DENO_DIR", "XDG_CACHE_HOME", "LOCALAPPDATA", "SystemRoot"].filter((name) =>
+      Deno.env.has(name)
+    );
     const { stdout, stderr } = await new Deno.Command(Deno.execPath(), {
       args: ["run", "-A", "--cached-only", fileURLToPath(new URL("start.ts", import.meta.url))],
       clearEnv: true,
