@@ -28,7 +28,7 @@ const element = (tag: string, text: string): string => text && `<${tag}>${escape
 
 function cellHtml({ text, detail, tone }: Cell, tag: string, attributes = ""): string {
   const small = detail ? ` <small>${escape(detail.replace("± ", "±"))}</small>` : "";
-  const look = tone ?? (/\S{24}|[-+*/()\d.]{9}/.test(text) && "long");
+  const look = tone ?? (/\S{17}|[-+*/()\d.]{9}/.test(text) && "long");
   return `<${tag}${attributes}${look ? ` class="${look}"` : ""}><span>${
     escape(text)
   }</span>${small}</${tag}>`;

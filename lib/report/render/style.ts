@@ -33,7 +33,7 @@ thead th { font-weight: 600; }
 .part th { padding-top: .7rem; font-style: italic; color: #4d5666; }
 .paper td small { display: inline; }
 .comparisons td:nth-child(3), .comparisons td small { white-space: nowrap; }
-.long { overflow-wrap: anywhere; min-width: 4.5rem; }
+.long { overflow-wrap: anywhere; min-width: 3.5rem; }
 .comparisons { margin-top: 1rem; font-size: .84rem; line-height: 1.35; }
 col.quoted { background: #fdf6e7; }
 .quiet { color: #6f7888; font-size: .85em; }
@@ -53,6 +53,7 @@ figcaption, .plot > p { padding: .6rem .7rem 0; }
   .paper thead small { display: none; }
   .paper thead .quoted span { writing-mode: vertical-rl; rotate: 180deg; }
   .paper thead th { vertical-align: bottom; }
+  .groups th { font-size: .64rem; font-weight: 400; }
 }
 @media print { nav { display: none; } .block { break-inside: avoid; } }
 `;
