@@ -131,7 +131,8 @@ Deno.test("an idea's run that is killed resumes to the same result", async () =>
     await train({ preset: "smoke" }, { idea: "idea.ts", out: "killed", saveEverySeconds: 0 });`;
   const config = join(INSTALLATION, "deno.json");
   const options = { args: ["eval", "--config", config, script], cwd: caller.folder, env: { DIE_AT: "6" } };
-  assert.equal((await new Deno.Command(Deno.execPath(), options).output()).signal, "SIGKILL");
+  const { success, signal } = await new Deno.Command(Deno.execPath(), options).output();
+  assert.deepEqual([success, signal], [false, Deno.build.os === "windows" ? null : "SIGKILL"]);
   assert.ok(existsSync(caller.path("killed/checkpoint.safetensors")));
   const [killed, whole] = await Array.fromAsync(["killed", "whole"], async (out) => {
     await caller.json(words(`train --preset smoke --idea idea.ts --out ${out}`));

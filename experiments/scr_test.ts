@@ -40,9 +40,12 @@ Deno.test("a mistake exits 2 with its cause, and leaves nothing behind", async (
 
 Deno.test("doctor names the backend and the device", async () => {
   using caller = new Caller();
-  const { backend, device, missing } = await caller.json(["doctor"], { env: { SCR_BACKEND: "wasm" } });
+  const { backend, device, kernels, missing } = await caller.json(["doctor"], {
+    env: { SCR_BACKEND: "wasm" },
+  });
   assert.deepEqual([backend, device], ["wasm", "cpu"]);
-  assert.match(missing[0], /SCR_BACKEND/);
+  assert.equal(missing.some((line) => line.includes("fused CPU kernels")), !kernels);
+  assert.equal(missing.some((line) => line.includes("SCR_BACKEND")), Deno.build.os !== "windows");
 });
 
 Deno.test("data audits a file and exports it, and never over the file itself", async () => {

@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { resolve } from "node:path";
 import { InputError } from "../lib/support/errors.ts";
+import type { Backend } from "../lib/tensor/backend.ts";
 import { asCount, defineCommand } from "./cli/command.ts";
 import { print, REPORT } from "./cli/output.ts";
 import { INSTALLATION } from "./cli/paths.ts";
 
 /** The tests run in the installation's folder. They choose their own presets, and install nothing. */
-function prepareEnvironment(backend: string): void {
+function prepareEnvironment({ backend, kernels }: Backend): void {
   for (const name of ["SCR_DATA", "SCR_CACHE", "SCR_LIBTENSORFLOW"]) {
     const path = Deno.env.get(name);
     if (path) Deno.env.set(name, resolve(path));
@@ -14,6 +15,7 @@ function prepareEnvironment(backend: string): void {
   Deno.env.delete("SCR_PRESET");
   Deno.env.set("SCR_INSTALLER", "off");
   if (backend === "wasm") Deno.env.set("SCR_BACKEND", backend);
+  if (!kernels) Deno.env.set("SCR_KERNELS", "off");
 }
 
 export const test: Command = defineCommand("test", "Set up, then run the tests.", [
@@ -35,7 +37,7 @@ export const test: Command = defineCommand("test", "Set up, then run the tests."
     // Most tests compare exact results on the processor. SCR_BACKEND=cuda runs them on the card, in float32.
     if (Deno.env.get("SCR_BACKEND") !== "cuda") Deno.env.set("CUDA_VISIBLE_DEVICES", "-1");
     Deno.env.set("SCR_PRECISION", "float32");
-    prepareEnvironment((await startBackend(REPORT)).backend);
+    prepareEnvironment(await startBackend(REPORT));
     const { total, skips } = await runTests(files, jobs, filter);
     print([...describeSkips(skips), describeTally(total)].join("\n"));
     if (total.failed > 0) Deno.exitCode = 1;
