@@ -9,7 +9,7 @@ import { OURS } from "./sides.ts";
 import type { RunSummary } from "./workload.ts";
 
 /** The first of three epochs warms up, and is the one in which a ranker does not train yet. */
-const SHORT_RUN = { preset: "cpu", limit: 1920, evalLimit: 1, epochs: 3 } as const;
+const SHORT_RUN = { preset: "cpu", limit: 640, evalLimit: 1, epochs: 3 } as const;
 
 function timeEpochs({ dataset, conditions }: Context, settings: Settings): Promise<Timing> {
   return inScratchFolder(async (out) => {

@@ -25,6 +25,7 @@ const LEFT_OUT = [
   /^node_modules\/\.deno\/(onnx|sharp|protobufjs|@protobufjs|bare-|@types|fast-check|playwright|core-js)/,
   /@xenova\/transformers\/(src|types|dist\/(?!transformers\.js$))/,
   // Builds for browsers.
+  /\/(jieba-wasm\/pkg\/(bundler|deno|web)|compromise\/(builds|docs|skills))$/,
   /@tensorflow\/tfjs[^/]*\/(src|tools|dist\/miniprogram|dist\/tf[^/]*(?<!\.node)\.js(\.html)?)$/,
   /\/(jschardet\/(dist|build\/index\.cjs)|mathjs\/lib\/(browser|esm)|xlsx\/(xlsx.*\.mjs|dist\/xlsx.*))$/,
 ];
