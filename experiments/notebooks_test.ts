@@ -8,6 +8,7 @@ import { kitNotebooks, readNotebook, sourceOf, withSettings } from "./notebooks/
 import { Caller } from "./testdata/caller.ts";
 
 const PATHS = await kitNotebooks();
+const API = JSON.stringify(pathToFileURL(join(INSTALLATION, "lib", "mod.ts")));
 const PLOTLY = "application/vnd.plotly.v1+json";
 const ignore = ignoreUnless(findConda(), "conda");
 
@@ -21,12 +22,11 @@ function oneCellNotebook(source) {
 
 Deno.test("the notebooks' code imports only the public API, and its types check", async () => {
   using caller = new Caller();
-  const api = JSON.stringify(pathToFileURL(join(INSTALLATION, "lib", "mod.ts")));
   const files = await Promise.all(PATHS.map(async (path) => {
     const code = codeOf(await readNotebook(path)).map(sourceOf).join("\n");
     assert.deepEqual(code.match(/\b(from|import)\s*\(?\s*"[^"]*"/g), ['from "../lib/mod.ts"'], path);
     const file = caller.path(`${basename(path)}.ts`);
-    await Deno.writeTextFile(file, code.replace('"../lib/mod.ts"', api));
+    await Deno.writeTextFile(file, code.replace('"../lib/mod.ts"', API));
     return file;
   }));
   assert.equal(files.length, 9);
@@ -46,6 +46,34 @@ Deno.test("each notebook was run from top to bottom, is small, and has a picture
     assert.ok(outputs.every(({ output_type }) => output_type !== "error"), path);
     assert.ok(figures.length > 0 && figures.every(({ data }) => data["image/png"]), path);
   }
+});
+
+Deno.test("notebook 8 takes a typed problem, and shows the decoders' answers, the steps' values and the vote", async () => {
+  using caller = new Caller();
+  const notebook = withSettings(await readNotebook(PATHS[7]), { results: caller.path("results") });
+  const typed = "A crate holds 17 jars. Ana has 6 crates and sells 9 jars. How many jars are left?";
+  const code = codeOf(notebook).map(sourceOf).join("\n")
+    .replace('"../lib/mod.ts"', API)
+    .replace('defaultPreset("tiny")', '"smoke"')
+    .replace(/^const problem = .*$/m, `const problem = "${typed}";`);
+  const kernel = 'Deno.jupyter = { broadcast: (_, { data }) => console.log(data["text/plain"]) };';
+  await Deno.writeTextFile(caller.path("cells.ts"), `${kernel}\n${code}`);
+  const args = ["run", "-A", "--config", join(INSTALLATION, "deno.json"), caller.path("cells.ts")];
+  const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();
+  assert.ok(success, new TextDecoder().decode(stderr));
+
+  const shown = new TextDecoder().decode(stdout);
+  assert.ok(shown.includes(`${typed} | 17, 6, 9`));
+  const [, answers] = shown.match(/tree \| sequence \| deductive\nWrites \| .*\nAnswer \| (.*)/);
+  const [, steps] = shown.match(/Writes \| Value \| Probability\n((?:\d+ \| r.*\n)+)/);
+  assert.equal(steps.trim().split(" | ").at(-2), answers.split(" | ")[2]);
+  const [, answer, votes] = shown.match(/The vote: .* = (\S+), with (\d) of 3 votes/);
+  assert.equal(answers.split(" | ").filter((one) => one === answer).length, Number(votes));
+});
+
+Deno.test("the first notebook lists them all", async () => {
+  const opening = sourceOf((await readNotebook(PATHS[0])).cells[0]);
+  assert.deepEqual(PATHS.slice(1).filter((path) => !opening.includes(`(${basename(path)})`)), []);
 });
 
 Deno.test("settings replace only the first code cell's own lines", () => {
