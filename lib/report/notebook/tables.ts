@@ -127,18 +127,16 @@ export function runBundle({ record }: Run): Bundle {
     value === null || !interval
       ? { text: "–", tone: "quiet" }
       : { text: points(value), detail: bracketed(...interval) };
-  const networks = (["source", "subnetwork"] as const)
-    .filter((network) => network === "source" || record.config.variant !== "single");
-  const columns = networks.flatMap((network) =>
-    ["Answers", "Equations"].map((text) => ({ text, detail: NETWORK_TITLES[network] }))
+  const rows = Object.entries(record.scores).flatMap(([split, scores]) =>
+    (["source", "subnetwork"] as const).flatMap((network) => {
+      const own = scores[network];
+      return !own ? [] : [[
+        { text: `${split}, ${NETWORK_TITLES[network]}`, detail: counted(scores.problems, "problem") },
+        score(own.answerAccuracy, own.answerInterval),
+        score(own.equationAccuracy, own.equationInterval),
+      ]];
+    })
   );
-  const rows = Object.entries(record.scores).map(([text, scores]) => [
-    { text, detail: counted(scores.problems, "problem") },
-    ...networks.flatMap((network) => scores[network] ?? []).flatMap((accuracy) => [
-      score(accuracy.answerAccuracy, accuracy.answerInterval),
-      score(accuracy.equationAccuracy, accuracy.equationInterval),
-    ]),
-  ]);
   return htmlBundle(
     smallPrint(
       `Run ${record.name}: ${count(record.parameters)} weights, trained on ${
@@ -146,7 +144,7 @@ export function runBundle({ record }: Run): Bundle {
       }. ` +
         `Accuracy in percent, with 95% intervals.`,
     ),
-    gridOf({ columns: [{ text: "Split" }, ...columns], rows }),
+    gridOf({ columns: ["Split", "Answers", "Equations"].map((text) => ({ text })), rows }),
     ...record.warnings.map((warning) => styled("div", `${amber(0.2)};padding:4px 8px`, forReader(warning))),
   );
 }
