@@ -81,6 +81,8 @@ Deno.test("the commands go round the loop", async (t) => {
       "split",
       "metric",
       "value",
+      "ci_low",
+      "ci_high",
     ]);
     assert.equal(new Set(lines.map(({ dropout, arm }) => `${dropout} ${arm}`)).size, 4);
     write("idea.ts", `${IDEA}// changed\n`);

@@ -53,7 +53,16 @@ Deno.test("a warm start, an idea, a grid, a comparison and an export follow one 
 
   await kit.exportReport(dir.at("out"));
   const lines = fromCsv(await Deno.readTextFile(dir.at("out", "sweeps", sweep.name, "sweep.csv")));
-  assert.deepEqual(Object.keys(lines[0]), ["idea", "seed", "network", "split", "metric", "value"]);
+  assert.deepEqual(Object.keys(lines[0]), [
+    "idea",
+    "seed",
+    "network",
+    "split",
+    "metric",
+    "value",
+    "ci_low",
+    "ci_high",
+  ]);
   const line = lines.find((l) =>
     `${Object.values(l).slice(0, 5)}` === "count-operators.ts,1,subnetwork,test,answerAccuracy"
   );

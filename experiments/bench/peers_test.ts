@@ -20,7 +20,6 @@ import { beamWorkload } from "./workloads.ts";
 const ONE_THREAD = { threads: 1, cardPrecision: null };
 const SETTINGS: Settings = {
   preset: "smoke",
-  layers: 2,
   limit: 400,
   threshold: "global",
   dropout: 0,
@@ -53,7 +52,11 @@ async function trainedWorkload(
 ): Promise<BatchWorkload> {
   const dataset = await loadSplits(resolveConfig({ ...SETTINGS, evalLimit: 96 }));
   if (isBert) await writeMiniatureEncoder(folder.path("bert"), dataset.train.map(({ text }) => text));
-  const config = resolveConfig({ ...SETTINGS, ...isBert && { encoder: folder.path("bert") }, ...more });
+  const config = resolveConfig({
+    ...SETTINGS,
+    ...isBert ? { encoder: folder.path("bert") } : { layers: 2 },
+    ...more,
+  });
   const checkpoint = join((await train(config, { out: folder.path("run") })).folder, CHECKPOINT);
   const workload = await beamWorkload(dataset, 3, checkpoint);
   return { ...workload, batches: workload.batches.map((batch, i) => batch.slice(32 * i, 32 * (i + 1))) };
