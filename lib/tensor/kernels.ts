@@ -66,6 +66,10 @@ export interface Kernels {
     ): { y: Matrix; h: Matrix };
     gradient(x: Matrix, weight: tf.Tensor, h: Matrix, a: Matrix, b: Matrix, dy: Matrix): tf.Tensor[];
   };
+  gruStep: {
+    value(x: Matrix, s: Matrix, h: Matrix): Matrix;
+    gradient(x: Matrix, s: Matrix, h: Matrix, dy: Matrix): Matrix[];
+  };
   gated: Activation;
   gelu: Activation;
   /** Its own gradient, as is `masked`. */

@@ -3,33 +3,34 @@ import * as tf from "@tensorflow/tfjs";
 import { attend } from "../../tensor/ops/additive.ts";
 import { linear } from "../../tensor/ops/linear.ts";
 import { gather } from "../../tensor/ops/rows.ts";
-import { longestOf, paddedRows, type Span, spansOf } from "../../tensor/spans.ts";
+import { IMPOSSIBLE, longestOf, type Span, spansOf } from "../../tensor/spans.ts";
 import { sitesOf } from "../batch.ts";
 import { padded } from "./pooling.ts";
 
-/** Node `from` reads node `to`, with a weight that is 1 by default. Nodes are counted within their problem. */
+/** Node `from` reads node `to`, with a positive weight that is 1 by default. Nodes are counted within their problem. */
 export type Edge = readonly [from: number, to: number, weight?: number];
 
-/** x ↦ A·x for the whole batch, where A is each problem's adjacency matrix and `spans` holds its rows of x. */
+/**
+ * x ↦ A·x for the whole batch, where A is each problem's adjacency matrix and `spans` holds its rows of x.
+ * A row of A is its sum times the softmax of its logarithms, so the fused `attend` applies it with no padded copy of x.
+ */
 export function adjacencyOf(
   spans: readonly Span[],
   edgesOf: (problem: number) => readonly Edge[],
 ): (x: tf.Tensor2D) => tf.Tensor2D {
-  const problems = spans.length;
-  const length = longestOf(spans);
-  const entries = new Float32Array(problems * length * length);
-  for (let problem = 0; problem < problems; problem++) {
+  const nodes = sitesOf(spans).map(({ problem }) => spans[problem]), length = longestOf(spans);
+  const logs = new Float32Array(nodes.length * length).fill(IMPOSSIBLE),
+    sums = new Float32Array(nodes.length);
+  spans.forEach(({ start }, problem) => {
     for (const [from, to, weight = 1] of edgesOf(problem)) {
-      entries[(problem * length + from) * length + to] = weight;
+      const entry = (start + from) * length + to;
+      sums[start + from] += weight - Math.exp(logs[entry]);
+      logs[entry] = Math.log(weight);
     }
-  }
-  const A = tf.tensor3d(entries, [problems, length, length]);
-  const rows = paddedRows(spans, length);
-  const real = sitesOf(spans).map(({ problem, index }) => problem * length + index);
-  return (x) => {
-    const sums = tf.matMul(A, gather(x, rows).reshape([problems, length, -1]));
-    return gather(sums.reshape([problems * length, -1]), real);
-  };
+  });
+  const scores = tf.tensor2d(logs, [nodes.length, length]), scale = tf.tensor2d(sums, [nodes.length, 1]);
+  const isMean = sums.every((sum) => Math.abs(sum - 1) < 1e-6);
+  return (x) => isMean ? attend(scores, x, nodes) : attend(scores, x, nodes).mul(scale);
 }
 
 /**

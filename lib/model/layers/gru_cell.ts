@@ -1,5 +1,6 @@
 /** One step of a GRU from any state, in PyTorch's form. The op `gru` runs whole sequences from a zero state. */
-import * as tf from "@tensorflow/tfjs";
+import type * as tf from "@tensorflow/tfjs";
+import { gruStep } from "../../tensor/ops/gru.ts";
 import { dense, denseLayout, type Layout, type Weights } from "../weights.ts";
 
 export function gruLayout(name: string, inputs: number, d: number): Layout {
@@ -8,10 +9,5 @@ export function gruLayout(name: string, inputs: number, d: number): Layout {
 
 /** The next state, for input x [rows, inputs] and state h [rows, d]. */
 export function gruCell(w: Weights, name: string, x: tf.Tensor2D, h: tf.Tensor2D): tf.Tensor2D {
-  const [xr, xz, xn] = tf.split(dense(w, `${name}.input`, x), 3, 1);
-  const [hr, hz, hn] = tf.split(dense(w, `${name}.state`, h), 3, 1);
-  const reset = tf.sigmoid(xr.add(hr));
-  const update = tf.sigmoid(xz.add(hz));
-  const candidate = tf.tanh(xn.add(reset.mul(hn)));
-  return candidate.add(update.mul(h.sub(candidate)));
+  return gruStep(dense(w, `${name}.input`, x), dense(w, `${name}.state`, h), h);
 }

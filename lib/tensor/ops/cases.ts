@@ -9,7 +9,7 @@ import { gated, gelu } from "./activations.ts";
 import { adapted } from "./adapted.ts";
 import { additiveScores, attend } from "./additive.ts";
 import { dropout } from "./dropout.ts";
-import { gru } from "./gru.ts";
+import { gru, gruStep } from "./gru.ts";
 import { linear } from "./linear.ts";
 import { masked } from "./mask.ts";
 import { addNorm, layerNorm } from "./norm.ts";
@@ -43,6 +43,7 @@ export function opCases(d: number, lengths: readonly number[]): Record<string, C
       using weight = new Frozen(randomTensor(shape, "frozen", 0.5), randomTensor(shape, "mask").greater(0));
       return adapted(x, weight, bias, a, b);
     }],
+    "gruStep": [[[rows, 3 * d], [rows, 3 * d], [rows, d]], gruStep],
     "gated": [[[rows, 2 * d]], gated],
     "gelu": [[[rows, d]], gelu],
     "gelu, made again for the next op's gradient": [[[rows, d], [d, 3]], (x, w) => linear(gelu(x), w)],

@@ -77,6 +77,10 @@ export function provideFusedKernels(run: Run): void {
       },
       gradient: (x, weight, h, a, b, dy) => run("AdaptedGradient", [x, weight, h, a, b, dy], 4),
     },
+    gruStep: {
+      value: (x, s, h) => run("GruStep", [x, s, h])[0],
+      gradient: (x, s, h, dy) => run("GruStepGradient", [x, s, h, dy], 3),
+    },
     gated: activation("Gate"),
     gelu: activation("Gelu"),
     dropout: (x, drop) => run("Dropout", [x, ...maskOf(drop)])[0],
