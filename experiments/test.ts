@@ -38,6 +38,9 @@ export const test: Command = defineCommand("test", "Set up, then run the tests."
     if (Deno.env.get("SCR_BACKEND") !== "cuda") Deno.env.set("CUDA_VISIBLE_DEVICES", "-1");
     Deno.env.set("SCR_PRECISION", "float32");
     prepareEnvironment(await startBackend(REPORT));
+    // Files that run side by side share the cores, since a thread that waits for a busy core spins.
+    const share = Math.floor(navigator.hardwareConcurrency / Math.min(jobs, files.length));
+    if (!Deno.env.get("SCR_THREADS")) Deno.env.set("SCR_THREADS", String(Math.max(1, share)));
     const { total, skips } = await runTests(files, jobs, filter);
     print([...describeSkips(skips), describeTally(total)].join("\n"));
     if (total.failed > 0) Deno.exitCode = 1;

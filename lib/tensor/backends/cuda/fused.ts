@@ -196,8 +196,8 @@ function weightKernels(gpu: Gpu): Pick<Kernels, "adamTogether" | "countDigits"> 
   };
 }
 
-/** Every kernel but `adam`, for which `adamTogether` stands. */
-export function fusedKernels(gpu: Gpu): Omit<Kernels, "adam" | "adapted"> {
+/** `adamTogether` stands for `adam`. Adapters and a GRU's single step run their portable ops. */
+export function fusedKernels(gpu: Gpu): Omit<Kernels, "adam" | "adapted" | "gruStep"> {
   return {
     linear: linearKernels(gpu),
     ...elementKernels(gpu),
