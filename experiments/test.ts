@@ -39,8 +39,8 @@ export const test: Command = defineCommand("test", "Set up, then run the tests."
     Deno.env.set("SCR_PRECISION", "float32");
     prepareEnvironment(await startBackend(REPORT));
     // Files that run side by side share the cores, since a thread that waits for a busy core spins.
-    const share = Math.floor(navigator.hardwareConcurrency / Math.min(jobs, files.length));
-    if (!Deno.env.get("SCR_THREADS")) Deno.env.set("SCR_THREADS", String(Math.max(1, share)));
+    const { localHardware } = await import("../lib/study/running/hardware.ts");
+    Deno.env.set("SCR_THREADS", String(localHardware(Math.min(jobs, files.length)).threads));
     const { total, skips } = await runTests(files, jobs, filter);
     print([...describeSkips(skips), describeTally(total)].join("\n"));
     if (total.failed > 0) Deno.exitCode = 1;

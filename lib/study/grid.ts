@@ -45,16 +45,24 @@ export function pointsOf(grid: Grid): GridValues[] {
   );
 }
 
+/** A point that names its own idea or part must not inherit the hash of the settings' one. */
+export function codeAt(point: GridValues): Settings {
+  const { idea } = point as Settings;
+  return {
+    ...idea !== undefined && { idea: null, ideaFile: idea, ideaSource: null },
+    ..."encoder" in point && { encoderSource: null },
+    ..."decoder" in point && { decoderSource: null },
+  };
+}
+
 /** The config at one point. An arm with no α or no pruning keeps none, whatever the grid says of them. */
 export function configAt(settings: Settings, point: GridValues): Config {
   const { arm, idea, alpha: _, pruningRate: __, ...others } = point as Settings;
   let config = resolveInPlan({
     ...keptUnder(settings, { ...others, ideaFile: idea }),
     ...others,
-    ...idea !== undefined && { idea: null, ideaFile: idea, ideaSource: null },
+    ...codeAt(point),
     ..."initFrom" in point && { initWeights: null },
-    ..."encoder" in point && { encoderSource: null },
-    ..."decoder" in point && { decoderSource: null },
   });
   if (arm !== undefined) {
     resolveConfig({ preset: config.preset, arm });

@@ -7,7 +7,7 @@ import { checkObject, checkOptions } from "../../support/arguments.ts";
 import { InputError } from "../../support/errors.ts";
 import { withFiles } from "../../training/complete.ts";
 import { storedUnder, withOwnOptions } from "../../training/idea_options.ts";
-import { configAt, type Grid, type GridValues, pointsOf } from "../grid.ts";
+import { codeAt, configAt, type Grid, type GridValues, pointsOf } from "../grid.ts";
 import { type Plan, withSeeds } from "../plans.ts";
 import { DEFAULT_OUT } from "../results.ts";
 import { type Sweep, sweepOf, writeSweep } from "../sweeps.ts";
@@ -26,10 +26,8 @@ async function completeAt(given: Settings, point: GridValues): Promise<Config> {
   const settings = await withFiles({
     ...await storedUnder(given, { ...others, ideaFile: idea }),
     ...others,
-    ...idea !== undefined && { idea: null, ideaFile: idea, ideaSource: null },
+    ...codeAt(point),
     ..."initFrom" in point && { initWeights: undefined },
-    ..."encoder" in point && { encoderSource: null },
-    ..."decoder" in point && { decoderSource: null },
   });
   return configAt(settings, point);
 }
