@@ -46,6 +46,10 @@ export interface Config {
   maxNodes: number;
   /** The share of training problems that get irrelevant sentences, anew in each epoch. */
   distractors: number;
+  /** The share that get harder ones, about the problem's own people and things and in its own units. */
+  relatedDistractors: number;
+  /** Learn and score each problem as `solve` reads its text, and not by its dataset's conventions. */
+  typedText: boolean;
 
   /** A stored run whose weights and model settings this one starts from. */
   initFrom: string | null;
@@ -169,6 +173,8 @@ export const configSchema = z.strictObject({
   maxTokens: count(4096),
   maxNodes: count(255),
   distractors: z.number().min(0).max(1),
+  relatedDistractors: z.number().min(0).max(1),
+  typedText: z.boolean(),
   initFrom: textOrNull,
   initWeights: textOrNull,
   encoder: z.string().min(1),

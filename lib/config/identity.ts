@@ -51,6 +51,8 @@ export const LATER_SETTINGS: Partial<Config> = {
   blocks: null,
   encoderSource: null,
   decoderSource: null,
+  relatedDistractors: 0,
+  typedText: false,
 };
 
 /** These say where files are. A hash of what the files hold stands for them in a name. */

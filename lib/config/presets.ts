@@ -19,6 +19,8 @@ const cpu: Config = {
   maxTokens: 512,
   maxNodes: 50,
   distractors: 0,
+  relatedDistractors: 0,
+  typedText: false,
   initFrom: null,
   initWeights: null,
   encoder: "recurrent",

@@ -81,11 +81,11 @@ export async function evaluate(
   }
 
   const { answerCheck, beamWidth } = trained.config;
-  if (!answerCheck) return marked(await search(trained, problems, { signal }));
-  const beams = await searchForCheck(trained, problems, { signal });
+  if (!answerCheck) return marked(await search(trained, taught, { signal }));
+  const beams = await searchForCheck(trained, taught, { signal });
   // The check widens a greedy search, whose own answers may not lead the wider beam.
   const { source, subnetwork } =
-    marked(beamWidth > 1 ? beams : await search(trained, problems, { signal })).scores;
-  const { scores, predictions } = marked(checked(trained, problems, beams, 1));
+    marked(beamWidth > 1 ? beams : await search(trained, taught, { signal })).scores;
+  const { scores, predictions } = marked(checked(trained, taught, beams, 1));
   return { scores: { ...scores, unchecked: { source, subnetwork } }, predictions };
 }

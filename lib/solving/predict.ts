@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Config } from "../config/config.ts";
 import type { Problem, Statement } from "../data/problem.ts";
+import { retyped } from "../data/retyped.ts";
 import { normaliseExpression } from "../expression/normalise.ts";
 import type { Expression } from "../expression/tree.ts";
 import type { Decoded } from "../model/decoders/beam.ts";
@@ -38,8 +39,9 @@ export function exampleFor(
   return hasOperand && example.tokens.length <= tokenCapacity(model) ? example : null;
 }
 
-/** The problem with its gold expression in the form that the run learns, and is scored against. */
-export function asTaught(problem: Problem, { normaliseEquations }: Config): Problem {
+/** The problem in the form that the run learns, and is scored on. */
+export function asTaught(given: Problem, { normaliseEquations, typedText }: Config): Problem {
+  const problem = typedText ? retyped(given) : given;
   const { expression, quantities } = problem;
   if (!normaliseEquations || expression === null) return problem;
   return { ...problem, expression: normaliseExpression(expression, quantities.map(({ value }) => value)) };
@@ -48,8 +50,8 @@ export function asTaught(problem: Problem, { normaliseEquations }: Config): Prob
 /** The problem with its target, or null if the model cannot take it or cannot write its expression. */
 export function labelledExampleFor(trained: TrainedModel, problem: Problem): LabelledExample | null {
   const { model } = trained.networks;
-  const example = exampleFor(trained, problem);
   const taught = asTaught(problem, trained.config);
+  const example = exampleFor(trained, taught);
   const target = decoderOf(model).symbols.target(taught, model.constants);
   return example && target && { ...example, target, problem: taught };
 }

@@ -1,5 +1,6 @@
 /** Whether a model can be asked a question at all. A refusal is better than a confident guess. */
 import type { Language, Statement } from "../data/problem.ts";
+import { withMarksJoined } from "../data/retyped.ts";
 import { checkOffsets, languageOf, readStatement } from "../data/statement.ts";
 import { tokenCapacity } from "../model/model.ts";
 import { QUANTITY } from "../model/tokenizer.ts";
@@ -17,12 +18,14 @@ export function checkProblem(
   trained: TrainedModel,
   problem: string | Statement,
 ): Statement & { warnings: string[] } {
-  const { languages, tokenizer, networks, reading } = trained;
+  const { config, languages, tokenizer, networks, reading } = trained;
   if (typeof problem !== "string") {
     checkObject("The solver", problem, "a problem's text", "text", "quantities");
     checkOffsets("The problem", problem);
   }
-  const statement = typeof problem === "string"
+  const statement = config.typedText
+    ? readStatement(withMarksJoined(typeof problem === "string" ? problem : problem.text))
+    : typeof problem === "string"
     ? readStatement(problem, reading.typed)
     : { warnings: [], ...problem };
   if (statement.quantities.length === 0) {

@@ -1,4 +1,5 @@
 /** What one step trains on: its share of the examples, as the settings and the idea change them. */
+import { withRelatedSentences } from "../data/distractors/related.ts";
 import { withTrainingSentences } from "../data/distractors/training.ts";
 import type { Problem } from "../data/problem.ts";
 import { checkProblems } from "../data/statement.ts";
@@ -13,18 +14,22 @@ import { withGuidance } from "./idea_teachers.ts";
 import type { TrainingState } from "./state.ts";
 import { withTeacher } from "./teacher.ts";
 
+const SENTENCES = { relatedDistractors: withRelatedSentences, distractors: withTrainingSentences } as const;
+
 function withDistractors(
+  setting: keyof typeof SENTENCES,
   state: TrainingState,
   batch: readonly LabelledExample[],
   step: number,
 ): LabelledExample[] {
   const { trained, examples } = state;
-  const { seed, distractors, maxTokens } = trained.config;
-  const random = new Random(seed, "distractors", step);
+  const { seed, [setting]: share, maxTokens } = trained.config;
+  if (share === 0) return [...batch];
+  const random = new Random(seed, setting, step);
   const others = Array.from({ length: 4 * batch.length }, () => random.pick(examples).problem!);
   return batch.map((example) => {
-    if (random.uniform() >= distractors) return example;
-    const longer = labelledExampleFor(trained, withTrainingSentences(example.problem!, others, random));
+    if (random.uniform() >= share) return example;
+    const longer = labelledExampleFor(trained, SENTENCES[setting](example.problem!, others, random));
     return longer && longer.tokens.length <= maxTokens ? longer : example;
   });
 }
@@ -55,7 +60,8 @@ export async function batchAt(
 ): Promise<LabelledExample[]> {
   const { networks, config, idea, microBatchSize } = state.learner;
   let batch = indices.map((i) => state.examples[i]);
-  if (config.distractors > 0) batch = withDistractors(state, batch, step);
+  batch = withDistractors("relatedDistractors", state, batch, step);
+  batch = withDistractors("distractors", state, batch, step);
   if (idea?.batch) {
     const context = {
       ...contextOf(state, epoch, step),

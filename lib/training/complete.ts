@@ -74,6 +74,7 @@ async function withParent(settings: Settings): Promise<Settings> {
   return {
     ranker: parent.ranker,
     normaliseEquations: parent.normaliseEquations,
+    typedText: parent.typedText,
     ...settings.dataset === undefined && data,
     ...settings,
     ...Object.fromEntries(kept.map((key) => [key, parent[key]])),

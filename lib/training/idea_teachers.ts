@@ -84,7 +84,7 @@ export async function withGuidance(
   const guided = batch.map((example) => ({ ...example, guidance: new Map<string, number[][] | null>() }));
   for (const [option, stored] of teachers) {
     // It must follow the expressions in the form that the student is taught.
-    const teacher = { ...stored, config: { ...stored.config, normaliseEquations: false } };
+    const teacher = { ...stored, config: { ...stored.config, normaliseEquations: false, typedText: false } };
     for (const { examples } of partsOf(guided, Math.min(size, batch.length))) {
       const problems = examples.map(({ problem }) => problem!);
       const found = writesPrefix(student)

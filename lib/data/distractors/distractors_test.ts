@@ -3,8 +3,12 @@ import { Random } from "../../support/random.ts";
 import { clausesOf } from "../clauses.ts";
 import { loadProblems } from "../datasets.ts";
 import { languageOf } from "../language.ts";
+import { readStatement } from "../statement.ts";
 import { withProbeSentences } from "./probe.ts";
+import { withRelatedSentences } from "./related.ts";
+import { storyOf } from "./story.ts";
 import { withTrainingSentences } from "./training.ts";
+import { companions, comparisons, twins } from "./twins.ts";
 
 const PROBLEMS = new Random("distractors").shuffled(await loadProblems("bundled")).slice(0, 300);
 const values = ({ quantities }) => quantities.map(({ value }) => value);
@@ -46,4 +50,48 @@ Deno.test("the augmentation keeps the solution, and never writes a sentence of t
     lengthened += longer.quantities.length > problem.quantities.length;
   }
   assert.ok(lengthened > 0.9 * PROBLEMS.length);
+});
+
+Deno.test("related sentences keep the solution and the question, and solve reads their numbers", () => {
+  const random = new Random("related");
+  let lengthened = 0;
+  for (const problem of PROBLEMS) {
+    const longer = withRelatedSentences(problem, random.shuffled(PROBLEMS).slice(0, 32), random);
+    checkInserted(problem, longer);
+    assert.doesNotMatch(longer.text, /undefined|[#@&~|]/);
+    assert.deepEqual(values(readStatement(longer.text)), values(longer), longer.text);
+    lengthened += longer.quantities.length > problem.quantities.length;
+  }
+  assert.ok(lengthened > 0.9 * PROBLEMS.length);
+});
+
+/** All that the kinds write for a text, over many draws. */
+function drawn(text, ...kinds) {
+  const story = storyOf({ ...readStatement(text), expression: null });
+  const random = new Random("drawn");
+  return Array.from({ length: 30 }, () => kinds.flatMap((kind) => kind(story, random))).flat();
+}
+
+Deno.test("a twin repeats a statement for something that the question does not ask about", () => {
+  for (const { words } of drawn("篮子里有14个苹果，爸爸吃掉了3个，苹果还有多少个？", twins)) {
+    assert.match(words, /^篮子里有#个(?!苹果)\p{sc=Han}+$/u);
+  }
+  const compared = drawn("Ivy has 9 stamps. Ivy has 4 more stamps than Tom. What is left for Tom?", twins);
+  assert.ok(compared.some(({ words }) => /^(?!Ivy|Tom)\w+ has # more stamps than Tom$/.test(words)));
+});
+
+Deno.test("no twin joins a total, changes a bill, or comes between a name and its pronoun", () => {
+  const unsafe = [
+    "篮子里有14个苹果和3个梨，一共有多少个水果？",
+    "篮子里有20个水果，梨有6个，其余是苹果，苹果有多少个？",
+    "这本书有90页，第一天看了20页，第二天看完，第二天看了多少页？",
+    "Tom has 5 kites. Ben has 3 kites. They share them equally. What does Tom get?",
+    "Tom had $20. Tom bought 3 pens. He has $5 now. What do the pens cost?",
+  ];
+  for (const text of unsafe) assert.deepEqual(drawn(text, twins, comparisons, companions), [], text);
+  const text = "Tom has 8 hats. He loses 2 hats. How many hats does Tom keep?";
+  const ofPeople = drawn(text, twins).filter(({ words }) =>
+    !words.startsWith("Tom") && !words.startsWith("He ")
+  );
+  assert.deepEqual(new Set(ofPeople.map(({ at }) => at)), new Set([0, text.indexOf("How")]));
 });

@@ -10,7 +10,7 @@ export interface Topic {
 
 const CHINESE_PERSON =
   /小[明红华强丽芳军刚东林亮兰英玲敏李王张]|[王李张刘赵陈](?:老师|叔叔|阿姨|师傅|大伯|大爷|爷爷|奶奶)|爸爸|妈妈|爷爷|奶奶|哥哥|姐姐|弟弟|妹妹|老师/g;
-const MEASURE =
+export const MEASURE =
   "平方[千分厘]?米|立方[分厘]?米|[千分厘毫]?米|千?克|小时|分钟|公顷|[吨元个只本棵辆张名人条台支朵件箱页头块袋包盒瓶套把双根筐升天]";
 /** A measure word, and the noun after it if that ends the clause. */
 const CHINESE_THING = new RegExp(
