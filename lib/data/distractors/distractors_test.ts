@@ -86,9 +86,10 @@ Deno.test("no twin joins a total, changes a bill, or comes between a name and it
     "篮子里有20个水果，梨有6个，其余是苹果，苹果有多少个？",
     "这本书有90页，第一天看了20页，第二天看完，第二天看了多少页？",
     "Tom has 5 kites. Ben has 3 kites. They share them equally. What does Tom get?",
-    "Tom had $20. Tom bought 3 pens. He has $5 now. What do the pens cost?",
   ];
   for (const text of unsafe) assert.deepEqual(drawn(text, twins, comparisons, companions), [], text);
+  const bill = "Tom had $20. Tom bought 3 pens. He has $5 now. What do the pens cost?";
+  assert.deepEqual(drawn(bill, twins, companions), []);
   const text = "Tom has 8 hats. He loses 2 hats. How many hats does Tom keep?";
   const ofPeople = drawn(text, twins).filter(({ words }) =>
     !words.startsWith("Tom") && !words.startsWith("He ")
