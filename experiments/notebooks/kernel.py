@@ -42,6 +42,8 @@ BURST_MILLISECONDS = 200
 # Deno may send a cell's value just after it says that it is idle, when a client has stopped listening.
 LATE_SECONDS = 0.05
 GRACE_SECONDS = 2
+# Another program may take one of Deno's ports before Deno binds it. Deno is then started again, on others.
+STARTS = 3
 ADVICE = "The cell stops when it next trains or predicts. To end it before then, restart the kernel.\n"
 CHANNELS = ("shell", "control", "stdin", "iopub")
 
@@ -49,21 +51,20 @@ CHANNELS = ("shell", "control", "stdin", "iopub")
 class Relay:
     def __init__(self, deno: str, connection: dict, folder: str) -> None:
         key = connection["key"].encode()
-        path, inner = write_connection_file(os.path.join(folder, "kernel.json"), ip="127.0.0.1", key=key)
         self.program = deno
-        self.deno = subprocess.Popen([deno, "jupyter", "--quiet", "--kernel", "--conn", path], stdin=subprocess.PIPE)
         self.session = Session(key=key, digest_history_size=0)
         self.front, self.back = {}, {}
         context = zmq.Context()
         context.linger = 1000
+        # Jupyter's ports are bound before Deno's are chosen among the free ones, or one might be chosen for both.
         for name in CHANNELS:
             self.front[name] = context.socket(zmq.PUB if name == "iopub" else zmq.ROUTER)
             self.front[name].bind(f"tcp://{connection['ip']}:{connection[name + '_port']}")
-            self.back[name] = context.socket(zmq.SUB if name == "iopub" else zmq.DEALER)
-            self.back[name].connect(f"tcp://127.0.0.1:{inner[name + '_port']}")
-        self.back["iopub"].subscribe(b"")
         self.heartbeat = context.socket(zmq.REP)
         self.heartbeat.bind(f"tcp://{connection['ip']}:{connection['hb_port']}")
+        for _ in range(STARTS):
+            if self.launch(context, os.path.join(folder, "kernel.json"), key):
+                break
 
         self.senders = {}  # who waits for the answer to each request
         self.waiting = deque()  # cells, which Deno gets one at a time
@@ -71,11 +72,19 @@ class Relay:
         self.ending = {}  # the running cell's reply and its last status, held back until both are here
         self.is_held = self.was_asked = self.was_advised = self.was_terminated = self.has_told = False
 
-    def start(self) -> None:
-        """Waits until Deno's outputs arrive, so that none of a user's is lost, and runs the prelude."""
+    def launch(self, context: zmq.Context, path: str, key: bytes) -> bool:
+        """Starts Deno, and waits until its outputs arrive, so that none of a user's is lost. False if it ends first."""
+        _, inner = write_connection_file(path, ip="127.0.0.1", key=key)
+        self.deno = subprocess.Popen([self.program, "jupyter", "--quiet", "--kernel", "--conn", path], stdin=subprocess.PIPE)
+        for name in CHANNELS:
+            if name in self.back:
+                self.back[name].close(linger=0)
+            self.back[name] = context.socket(zmq.SUB if name == "iopub" else zmq.DEALER)
+            self.back[name].connect(f"tcp://127.0.0.1:{inner[name + '_port']}")
+        self.back["iopub"].subscribe(b"")
         while not self.back["iopub"].poll(200) and self.deno.poll() is None:
             self.session.send(self.back["shell"], "kernel_info_request", {})
-        self.session.send(self.back["shell"], "execute_request", {"code": PRELUDE, "silent": True, "store_history": False})
+        return self.deno.poll() is None
 
     def publish(self, kind: str, content: dict, parent: dict) -> None:
         self.session.send(self.front["iopub"], kind, content, parent=parent)
@@ -186,7 +195,7 @@ class Relay:
     def serve(self) -> int:
         routes = {self.back[name]: (self.from_deno, name) for name in reversed(CHANNELS)}
         routes.update({self.front[name]: (self.from_user, name) for name in CHANNELS[:3]})
-        self.start()
+        self.session.send(self.back["shell"], "execute_request", {"code": PRELUDE, "silent": True, "store_history": False})
         while self.deno.poll() is None:
             ready, _, _ = zmq.select([*routes, self.heartbeat], [], [], 0.1)
             for socket in ready:

@@ -10,12 +10,12 @@ import { jupyterVariables, pythonWith, RUNNER } from "./jupyter.ts";
 
 const ignore = ignoreUnless(findConda(), "conda");
 
-async function drive(steps) {
+async function drive(steps, variables = {}) {
   const python = await pythonWith(RUNNER);
   const child = new Deno.Command(python, {
     args: ["-I", join(import.meta.dirname, "testdata", "drive.py")],
     cwd: join(INSTALLATION, "notebooks"),
-    env: { ...await jupyterVariables(python), SCR_BROWSER: "off", NO_COLOR: "1" },
+    env: { ...await jupyterVariables(python), SCR_BROWSER: "off", NO_COLOR: "1", ...variables },
     stdin: "piped",
     stdout: "piped",
   }).spawn();
@@ -130,4 +130,24 @@ Deno.test("in a real kernel", { ignore }, async (t) => {
     const [, csv] = textOf(seen.sweep[0]).match(/are in (.*sweep\.csv)/);
     assert.ok(existsSync(join(INSTALLATION, "notebooks", csv)));
   });
+});
+
+Deno.test("the kernel starts again if its first ports were taken", {
+  ignore: ignore || ignoreUnless(Deno.build.os !== "windows", "posix"),
+}, async () => {
+  using folder = scratchFolder();
+  const python = await pythonWith(RUNNER), deno = folder.path("deno");
+  const script = `#!/bin/sh\nmkdir "$0.failed" 2>/dev/null && exit 1\nexec "${Deno.execPath()}" "$@"\n`;
+  Deno.writeTextFileSync(deno, script, { mode: 0o755 });
+  const argv = [python, "-I", join(import.meta.dirname, "kernel.py"), deno, "{connection_file}"];
+  Deno.mkdirSync(folder.path("kernels/deno"), { recursive: true });
+  Deno.writeTextFileSync(
+    folder.path("kernels/deno/kernel.json"),
+    JSON.stringify({ argv, display_name: "Deno", interrupt_mode: "message" }),
+  );
+  const { sum: [cell] } = await drive({ sum: { cells: ["console.log(40 + 2)"] } }, {
+    JUPYTER_PATH: folder.path(),
+  });
+  assert.equal(textOf(cell), "42\n");
+  assert.ok(existsSync(`${deno}.failed`));
 });
