@@ -7,7 +7,7 @@ import { shortPath } from "./cli/paths.ts";
 interface Flags {
   run: string;
   out: string;
-  network?: NetworkName;
+  network?: NetworkName | "both";
   float16?: boolean;
   part?: string[];
   json?: boolean;
@@ -24,6 +24,7 @@ export const exportModel: Command = defineCommand(
     new Option("--network <name>", "default: the sub-network, if the run has one").choices([
       "source",
       "subnetwork",
+      "both",
     ]),
   )
   .option("--float16", "store the weights as 16-bit floats, in half the space")

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { InputError } from "../lib/support/errors.ts";
 import { asCount, asPath, asPaths, defineCommand, jsonFlag, partFlag, threadsFlag } from "./cli/command.ts";
 import { counted, printResult, REPORT, warn } from "./cli/output.ts";
@@ -8,6 +8,7 @@ const MOST_EXPRESSIONS = 100;
 
 interface Flags extends ColumnFlags {
   run?: string[];
+  small?: boolean;
   file?: string;
   top: number;
   answerCheck?: boolean;
@@ -19,8 +20,8 @@ async function solveText(text: string, flags: Flags): Promise<void> {
   const { Models } = await import("./cli/models.ts");
   const { describeSolution } = await import("./cli/solutions.ts");
   const { solveByVote } = await import("../lib/solving/ensemble.ts");
-  const { run: runs = [], top, answerCheck, part: parts } = flags;
-  using models = new Models(runs[0], { answerCheck, parts });
+  const { run: runs = [], top, answerCheck, small, part: parts } = flags;
+  using models = new Models(runs[0], { answerCheck, small, parts });
   const solver = runs.length > 1 ? null : await models.for(text);
   const solution = solver
     ? { preset: solver.config.preset, ...await solver.solve(text, { top }) }
@@ -33,9 +34,9 @@ async function solveFile(file: string, flags: Flags): Promise<void> {
   const { Models } = await import("./cli/models.ts");
   const { describeSolution, solveEach, voteOnEach } = await import("./cli/solutions.ts");
   const { loadRecords } = await import("../lib/data/datasets.ts");
-  const { run: runs = [], top, answerCheck, part: parts } = flags;
+  const { run: runs = [], top, answerCheck, small, part: parts } = flags;
   const { problems, reading } = await loadRecords(file, { ...REPORT, columns: columnsFrom(flags) });
-  using models = new Models(runs[0], { answerCheck, parts });
+  using models = new Models(runs[0], { answerCheck, small, parts });
   const results = runs.length > 1
     ? await voteOnEach(runs, { problems, reading }, { top, answerCheck, parts })
     : await solveEach(models, { problems, reading }, top);
@@ -67,6 +68,7 @@ export const solve: Command = withColumnFlags(
     "a run's folder, or several to vote (default: the kit's model for the language)",
     asPaths,
   )
+  .addOption(new Option("--small", "use the kit's small model, which needs no download").conflicts("run"))
   .option("--file <file>", "many problems: one a line, or any file that the data command reads", asPath)
   .option("--top <k>", "show each network's k likeliest expressions", asCount, 1)
   .option("--answer-check", "order the beam by how plausible each value is, too (default: as trained)")

@@ -1,32 +1,47 @@
 /** Which trained model answers a problem. */
 import { languageOf } from "../../lib/data/language.ts";
+import type { Language } from "../../lib/data/problem.ts";
 import { InputError } from "../../lib/support/errors.ts";
 import { exists } from "../../lib/support/files.ts";
 import { loadSolver, type Solver, type SolverOptions } from "../../lib/solving/solver.ts";
+import { hasEncoder } from "./encoder.ts";
 import { note, REPORT } from "./output.ts";
 import { commandLine, QUICKSTART_MODEL, SHIPPED_MODELS } from "./paths.ts";
 
+export interface ModelOptions extends SolverOptions {
+  /** Keep to the small models, which need no download. */
+  small?: boolean;
+}
+
 /** The run that the user names; else the kit's model for the language. A packed kit has none, and uses the quick start's. */
 export class Models implements Disposable {
-  readonly #run: string | undefined;
   readonly #open = new Map<string, Solver>();
+  readonly #chosen = new Map<Language, Solver>();
 
-  constructor(run: string | undefined, private readonly options: SolverOptions = {}) {
-    this.#run = run;
-  }
+  constructor(private readonly run: string | undefined, private readonly options: ModelOptions = {}) {}
 
   async #load(folder: string, announcement?: string): Promise<Solver> {
     if (!this.#open.has(folder)) {
       if (announcement) note(announcement);
-      this.#open.set(folder, await loadSolver(folder, { ...this.options, ...REPORT }));
+      const { answerCheck, parts } = this.options;
+      this.#open.set(folder, await loadSolver(folder, { answerCheck, parts, ...REPORT }));
     }
     return this.#open.get(folder)!;
   }
 
   async for(text: string): Promise<Solver> {
-    if (this.#run) return this.#load(this.#run);
-    const shipped = SHIPPED_MODELS[languageOf(text) ?? "zh"];
-    if (await exists(shipped)) return this.#load(shipped);
+    if (this.run) return this.#load(this.run);
+    const language = languageOf(text) ?? "zh";
+    if (!this.#chosen.has(language)) this.#chosen.set(language, await this.#shipped(language));
+    return this.#chosen.get(language)!;
+  }
+
+  async #shipped(language: Language): Promise<Solver> {
+    const { small, pretrained } = SHIPPED_MODELS[language];
+    if (pretrained && !this.options.small && await exists(pretrained) && await hasEncoder(pretrained)) {
+      return this.#load(pretrained);
+    }
+    if (await exists(small)) return this.#load(small);
     const lack = "This installation has no trained model.";
     if (await exists(QUICKSTART_MODEL)) {
       const caveat = "It has seen only the bundled kinds of problem.";

@@ -1,16 +1,20 @@
 /** The kit's own folder and the caller's. The kit reads from the first and writes only to the second. */
 import { join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Language } from "../../lib/data/problem.ts";
 import { InputError } from "../../lib/support/errors.ts";
 
 /** The checkout or the installed package. */
 export const INSTALLATION: string = resolve(fileURLToPath(new URL("../../", import.meta.url)));
 
-/** The trained models that ship with the kit, by language. */
-export const SHIPPED_MODELS = {
-  zh: join(INSTALLATION, "results", "reference", "model"),
-  en: join(INSTALLATION, "results", "reference", "model-en"),
-} as const;
+/** The results and the trained models that ship with the kit. */
+export const REFERENCE: string = join(INSTALLATION, "results", "reference");
+
+/** By language: the small model, and the adapters for a pretrained encoder where there are some. */
+export const SHIPPED_MODELS: Readonly<Record<Language, { small: string; pretrained?: string }>> = {
+  zh: { small: join(REFERENCE, "model") },
+  en: { small: join(REFERENCE, "model-en"), pretrained: join(REFERENCE, "roberta-en") },
+};
 
 /** A link to the quick start's run, in the caller's folder. */
 export const QUICKSTART_MODEL: string = join("results", "quickstart");

@@ -9,6 +9,14 @@ import { shortPath } from "./paths.ts";
 /** A log gets a line this often within an epoch. */
 const LOG_SECONDS = 30;
 
+/** `linewrap` leaves the terminal's own wrapping on, so a killed command cannot leave it switched off. */
+export const BAR_LOOK = {
+  barsize: 10,
+  barCompleteChar: "█",
+  barIncompleteChar: "░",
+  linewrap: true,
+} as const;
+
 function losses(loss: number, kl: number | null): string {
   return `loss ${loss.toFixed(3)}${kl === null ? "" : `  KL ${kl.toFixed(3)}`}`;
 }
@@ -71,9 +79,7 @@ export class TrainingDisplay implements Disposable {
     } else if (this.#bar) {
       this.#bar.update(event.done, payload);
     } else {
-      // `linewrap` leaves the terminal's own wrapping on, so a killed run cannot leave it switched off.
-      const look = { barsize: 10, barCompleteChar: "█", barIncompleteChar: "░", linewrap: true };
-      this.#bar = new SingleBar({ format: "{epoch} {bar} {line}", clearOnComplete: true, ...look });
+      this.#bar = new SingleBar({ format: "{epoch} {bar} {line}", clearOnComplete: true, ...BAR_LOOK });
       this.#bar.start(event.batches, event.done, payload);
     }
   }

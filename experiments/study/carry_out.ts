@@ -1,6 +1,6 @@
 /** What every plan's command does: list its runs, submit them, or run what is missing and export. */
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ARMS } from "../../lib/config/arms.ts";
 import { buildReport, exportReport } from "../../lib/report/mod.ts";
@@ -23,7 +23,7 @@ import { InputError, KitError } from "../../lib/support/errors.ts";
 import { resolveInPlan, type Settings } from "../../lib/config/settings.ts";
 import { csvOf, type Sweep, writeSweep } from "../../lib/study/sweeps.ts";
 import { counted, duration, note, printResult, REPORT } from "../cli/output.ts";
-import { commandLine, quoted, SHIPPED_MODELS, shortPath } from "../cli/paths.ts";
+import { commandLine, quoted, REFERENCE, shortPath } from "../cli/paths.ts";
 import { settingsFrom } from "../cli/settings.ts";
 import { interruptible } from "../cli/signals.ts";
 import { type PlanFlags, seedsFrom } from "./flags.ts";
@@ -32,9 +32,6 @@ import { checkSlurmFlags } from "./slurm_flags.ts";
 import { TASK } from "./slurm_task.ts";
 
 export * from "../../lib/study/plans.ts";
-
-/** The results that ship with the kit. */
-const REFERENCE = dirname(SHIPPED_MODELS.zh);
 
 /** A plan under its command's name, and the grid that it comes from if there is one. */
 interface Task {

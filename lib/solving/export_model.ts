@@ -1,4 +1,4 @@
-/** One network of a run, by itself. */
+/** A run's model, for sharing: one network by itself, or both. */
 import { dirname, join } from "node:path";
 import { ARMS } from "../config/arms.ts";
 import { withoutPaths } from "../config/places.ts";
@@ -7,7 +7,7 @@ import { type NetworkName, Networks } from "../method/networks.ts";
 import { baseOf } from "../model/adapters.ts";
 import { encoderOf } from "../model/model.ts";
 import { identify, saveCheckpoint } from "../store/checkpoint.ts";
-import { CHECKPOINT, readRecord } from "../store/folder.ts";
+import { CHECKPOINT, CONFIG, readRecord } from "../store/folder.ts";
 import { checkpointOf, OPEN_OPTIONS, openModel, type OpenOptions } from "../store/locate.ts";
 import type { RunRecord } from "../store/record.ts";
 import type { RunPath } from "../store/run_path.ts";
@@ -20,21 +20,23 @@ import { modelCard } from "./model_card.ts";
 import { trainedOn } from "./overlap.ts";
 
 export interface ExportModelOptions extends OpenOptions {
-  /** By default the sub-network, if the run has one. */
-  network?: NetworkName;
+  /** By default the sub-network, if the run has one. `both` keeps the run's two networks, and its name. */
+  network?: NetworkName | "both";
   /** Store the weights as 16-bit floats, in half the space. */
   float16?: boolean;
 }
 
-/** Only an earlier export of the same network may be replaced. */
-async function checkFree(out: string, name: string): Promise<void> {
+/** Only an earlier export of the same network may be replaced. A run's own folder has its name too, and a config. */
+async function checkFree(out: string, name: string, run: RunPath): Promise<void> {
   const found = await statOrNull(out);
   if (!found) return;
   if (found.isDirectory && (await Array.fromAsync(Deno.readDir(out))).every(({ name }) => isDraft(name))) {
     return;
   }
   const path = join(out, CHECKPOINT);
-  if (await exists(path) && (await identify(path)).name === name) return;
+  const isExport = await exists(path) && !await exists(join(out, CONFIG)) &&
+    await Deno.realPath(path) !== await Deno.realPath(await checkpointOf(run));
+  if (isExport && (await identify(path)).name === name) return;
   throw new InputError(`${out} already holds something else. Export into a new folder.`);
 }
 
@@ -45,10 +47,22 @@ async function recordOf(run: RunPath, name: string): Promise<RunRecord | null> {
   return record?.name === name ? record : null;
 }
 
+/** An export holds no path, so it could not find an encoder's folder again. */
+const isOnHub = ({ model }: Networks): boolean => "revision" in model.encoder;
+
+function byItself(networks: Networks, network: NetworkName): Networks {
+  const { model, weight } = (isOnHub(networks) ? unmerged : merged)(networks, network);
+  const alone = new Networks({ ...model, ideaWeights: undefined }, "single");
+  for (const [name, { frozen }] of Object.entries(alone.layout)) {
+    if (!frozen) put(alone.weights.source, name, weight(name));
+  }
+  return alone;
+}
+
 /**
  * Writes one network, with its mask applied, as a run that `loadSolver` opens. A transformer is also written to
  * `encoder/`, for Python's `transformers`, with any adapters merged in. `README.md` is the model card.
- * It returns the files' paths.
+ * With `network: "both"` it writes only the checkpoint and the card. It returns the files' paths.
  *
  * ```ts ignore
  * const files = await exportModel("my-run", "pruned");
@@ -64,44 +78,44 @@ export async function exportModel(
   using trained = await openModel(run, options);
   const { networks, progress, tokenizer, languages, reading, answerCounts } = trained;
   const { network = networks.names.at(-1)! } = options;
-  if (!networks.names.includes(network)) {
+  if (network !== "both" && !networks.names.includes(network)) {
     throw new InputError(`The run has no network "${network}". It has ${networks.names.join(" and ")}.`);
   }
-  const name = `${trained.name}-${network}`;
-  await checkFree(out, name);
+  const name = network === "both" ? trained.name : `${trained.name}-${network}`;
+  await checkFree(out, name, run);
 
   const dtype = options.float16 ? "F16" : "F32";
-  // An export holds no path, so it could not find an encoder's folder again.
-  const isOnHub = "revision" in networks.model.encoder;
-  const { model, weight } = (isOnHub ? unmerged : merged)(networks, network);
-  using alone = new Networks({ ...model, ideaWeights: undefined }, "single");
-  for (const [name, { frozen }] of Object.entries(alone.layout)) {
-    if (!frozen) put(alone.weights.source, name, weight(name));
-  }
-  const adapterRank = baseOf(model) ? trained.config.adapterRank : null;
-  const config = { ...withoutPaths(trained.config), ...ARMS.plain, adapterRank };
-  const fingerprints = await trainedOn(trained);
-  const exported = {
+  const config = withoutPaths(trained.config);
+  const shared = {
     name,
-    parent: trained.name,
-    config,
-    fingerprints,
+    fingerprints: await trainedOn(trained),
     languages,
     reading,
     answerCounts,
     tokenizer,
-    networks: alone,
   };
-  await saveCheckpoint(join(out, CHECKPOINT), exported, progress, { dtype });
-
-  const whole = merged(networks, network);
-  const weights = { read: whole.read, hasForms: model.quantityForms ?? false, dtype } as const;
-  const encoderFiles = await encoderOf(model).export?.(
-    join(out, "encoder"),
-    whole.model.encoder,
-    tokenizer,
-    weights,
-  );
+  const path = join(out, CHECKPOINT);
+  let encoderFiles: string[] | undefined;
+  if (network === "both") {
+    if (baseOf(networks.model) && !isOnHub(networks)) {
+      throw new InputError(
+        "This run's adapters need an encoder's folder, which an export does not name. Export one network, which merges them.",
+      );
+    }
+    await saveCheckpoint(path, { ...shared, parent: trained.parent, config, networks }, progress, { dtype });
+  } else {
+    using alone = byItself(networks, network);
+    const plain = { ...config, ...ARMS.plain, adapterRank: baseOf(alone.model) ? config.adapterRank : null };
+    await saveCheckpoint(
+      path,
+      { ...shared, parent: trained.name, config: plain, networks: alone },
+      progress,
+      { dtype },
+    );
+    const { model, read } = merged(networks, network);
+    const weights = { read, hasForms: model.quantityForms ?? false, dtype } as const;
+    encoderFiles = await encoderOf(model).export?.(join(out, "encoder"), model.encoder, tokenizer, weights);
+  }
   const card = modelCard({
     trained,
     network,
@@ -114,5 +128,5 @@ export async function exportModel(
     options.onWarning?.(`The model card in ${out} has been edited, and is left as it is.`);
     return [];
   });
-  return [join(out, CHECKPOINT), ...encoderFiles ?? [], ...cardFiles];
+  return [path, ...encoderFiles ?? [], ...cardFiles];
 }

@@ -25,13 +25,19 @@ export const DATASET_TERMS: ReadonlyMap<string, readonly [credit: string, licenc
 
 export interface Exported {
   trained: TrainedModel;
-  network: NetworkName;
+  network: NetworkName | "both";
   /** Null for a checkpoint that came without its record. */
   record: RunRecord | null;
   float16: boolean;
   /** Whether the encoder is also written for Python. */
   hasEncoderFolder: boolean;
 }
+
+const NETWORK_WORDS = {
+  source: "the source network",
+  subnetwork: "the sub-network",
+  both: "all the networks",
+};
 
 /** A user's name for something, as text that Markdown leaves alone. */
 const literal = (text: string): string => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&$~]/g, "\\$&");
@@ -48,7 +54,7 @@ function modelSection({ trained, network, float16 }: Exported, config: Config): 
     ? "one network, without SCR"
     : `variant ${variant}, α ${alpha}, pruning rate ${pruningRate}`;
   return [table(["part", "is"], [
-    ["Network", `the ${network === "source" ? "source network" : "sub-network"} of ${literal(trained.name)}`],
+    ["Network", `${NETWORK_WORDS[network]} of ${literal(trained.name)}`],
     ["Encoder", literal([config.encoder, ...trained.networks.model.blocks ?? []].join(" + "))],
     ["Decoder", literal(config.decoder)],
     ...isExport ? [] : [["Training", `preset ${config.preset}, seed ${seed}; ${method}`]],
@@ -78,7 +84,8 @@ function dataSection({ trained: { parent } }: Exported, config: Config): string[
   ];
 }
 
-function scoresSection({ record, network, float16 }: Exported): string[] {
+function scoresSection({ trained, record, network: exported, float16 }: Exported): string[] {
+  const network = exported === "both" ? trained.networks.names.at(-1)! : exported;
   const percent = (value?: number | null, interval?: readonly number[] | null): string =>
     typeof value === "number" && interval
       ? `${value.toFixed(1)} [${interval.map((end) => end.toFixed(1)).join(", ")}]`
@@ -104,7 +111,9 @@ function scoresSection({ record, network, float16 }: Exported): string[] {
       "also in training",
       "answer accuracy without those",
     ], rows),
-    "These are percentages with 95% intervals, from the run's record. They are of one seed" +
+    `These are percentages with 95% intervals for ${
+      NETWORK_WORDS[network]
+    }, from the run's record. They are of one seed` +
     `${record!.config.answerCheck ? ", with the answer check" : ""}` +
     `${float16 ? ", and were measured before the weights were rounded to 16 bits" : ""}. ` +
     "Expect lower scores on problems that are unlike the training data.",
@@ -154,7 +163,7 @@ export function modelCard(exported: Exported): string {
   const spoken = languages.map((language) => language === "zh" ? "Chinese" : "English").join(" and ");
   return [
     `---\nlanguage: [${languages.join(", ")}]\ntags: [math-word-problems, scr-kit]\n---`,
-    `# ${literal(`${name}-${exported.network}`)}`,
+    `# ${literal(exported.network === "both" ? name : `${name}-${exported.network}`)}`,
     `This model reads a math word problem${
       spoken && ` in ${spoken}`
     }, and writes an arithmetic expression for its answer. ` +

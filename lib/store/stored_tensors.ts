@@ -8,6 +8,7 @@ import { encoderOf } from "../model/model.ts";
 import type { Layout } from "../model/weights.ts";
 import { FormatError } from "../support/errors.ts";
 import type { HostArray, TensorSource, WeightFile } from "../tensor/files/safetensors.ts";
+import { countOf } from "../tensor/files/weight_file.ts";
 import { put, type Tensors, upload } from "../tensor/tensors.ts";
 
 export type FloatType = "F32" | "F16";
@@ -25,13 +26,32 @@ function sourcesOf(prefix: string, tensors: Tensors, dtype: TensorSource["dtype"
   });
 }
 
+/** Beside 16-bit weights, a byte for each entry of a mask would be a third of the file. The first entry is the lowest bit. */
+function asBits({ name, shape, read }: TensorSource): TensorSource {
+  const length = Math.ceil(countOf(shape) / 8);
+  async function readBits(): Promise<Uint8Array> {
+    const bits = new Uint8Array(length);
+    (await read()).forEach((kept, i) => bits[i >> 3] |= kept << (i & 7));
+    return bits;
+  }
+  return { name, dtype: "U8", shape: [length], read: readBits };
+}
+
+function fromBits(bits: HostArray, shape: readonly number[]): tf.Tensor {
+  const data = new Uint8Array(countOf(shape));
+  for (let i = 0; i < data.length; i++) data[i] = bits[i >> 3] >> (i & 7) & 1;
+  return upload({ shape: [...shape], data });
+}
+
 /** The weights that learn, and the mask. A frozen weight's mask is left out where its threshold can remake it. */
 export function networkSources(networks: Networks, prefix: string, dtype: FloatType): TensorSource[] {
   const { owners, layout, mask } = networks;
   const needed = new Map([...mask].filter(([name]) => !(layout[name].frozen && mask.thresholds)));
   return [
     ...owners.flatMap((owner) => sourcesOf(prefix + owner, networks.learning(owner), dtype)),
-    ...sourcesOf(`${prefix}mask`, needed, "U8"),
+    ...dtype === "F16"
+      ? sourcesOf(`${prefix}bits`, needed, "U8").map(asBits)
+      : sourcesOf(`${prefix}mask`, needed, "U8"),
   ];
 }
 
@@ -92,6 +112,12 @@ export async function readNetworks(
   for (const name of Object.keys(layout)) {
     if (reader.has(`${prefix}mask/${name}`)) {
       put(networks.mask, name, await readOne(reader, layout, `${prefix}mask`, name));
+    } else if (reader.has(`${prefix}bits/${name}`)) {
+      put(
+        networks.mask,
+        name,
+        fromBits((await reader.read(`${prefix}bits/${name}`)).data, layout[name].shape),
+      );
     } else if (thresholds && name in thresholds) {
       put(networks.mask, name, tf.tidy(() => weights.source.get(name)!.abs().greaterEqual(thresholds[name])));
     }

@@ -87,7 +87,8 @@ async function receive(
       throw new Error(`expected ${options.bytes} bytes but found more`);
     }
     await onDisk(draft, writeAll(file, chunk));
-    if (performance.now() - reported < SECONDS_BETWEEN_REPORTS * 1000) continue;
+    options.onProgress?.(received, total);
+    if (options.onProgress || performance.now() - reported < SECONDS_BETWEEN_REPORTS * 1000) continue;
     reported = performance.now();
     const whole = total ? ` of ${Math.round(total / 1e6)}` : "";
     options.onStatus?.(`Downloaded ${Math.round(received / 1e6)}${whole} MB`);

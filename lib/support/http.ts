@@ -20,6 +20,8 @@ export interface RequestOptions {
   /** The pause before the second attempt, doubled for each later one. 0.5 by default. */
   pauseSeconds?: number;
   onStatus?: (message: string) => void;
+  /** Called as a download's bytes arrive, in place of the status line that counts them. */
+  onProgress?: (received: number, total: number) => void;
 }
 
 const MAX_REDIRECTS = 10;

@@ -73,11 +73,10 @@ export function mappingsOf(architecture: Architecture): Mapping[] {
   ];
 }
 
-async function openWeights(source: Source): Promise<WeightFile> {
-  const safetensors = await source.pathOf("model.safetensors");
-  if (safetensors) return openSafetensors(safetensors);
-  const pytorch = await source.pathOf("pytorch_model.bin");
-  if (pytorch) return openPytorch(pytorch);
+/** The file that holds the encoder's weights. It is fetched if need be. */
+export async function weightsFileOf(source: Source): Promise<string> {
+  const path = await source.pathOf("model.safetensors") ?? await source.pathOf("pytorch_model.bin");
+  if (path) return path;
   throw new InputError(
     `${source.name} has neither model.safetensors nor pytorch_model.bin. ` +
       `Save it in one piece with transformers' save_pretrained, and give that folder.`,
@@ -132,7 +131,8 @@ export async function* readWeights(
   source: Source,
   architecture: Architecture,
 ): AsyncGenerator<[string, HostTensor]> {
-  using file = await openWeights(source);
+  const path = await weightsFileOf(source);
+  using file = await (path.endsWith(".bin") ? openPytorch(path) : openSafetensors(path));
   for (const { name, parts, transposed } of locate(mappingsOf(architecture), file, source.name)) {
     const tensors = await Promise.all(parts.map((part) => file.read(part)));
     if (!tensors.every(({ data }) => data instanceof Float32Array)) {
