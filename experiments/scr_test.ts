@@ -85,7 +85,7 @@ Deno.test("quickstart trains and solves, and leaves its model under an easy name
   assert.equal(code, 0, stderr);
   assert.match(
     stdout,
-    /^Preset smoke on bundled.*^test .*^balanced .*^expected .*--run results.quickstart/ms,
+    /^Preset smoke on bundled.*^test .*^balanced .*^expected +[\d.]+, so it is (right|wrong)$.*--run results.quickstart/ms,
   );
   assert.match(stderr, /loss \d.* KL \d.* problems\/s .* left/);
 

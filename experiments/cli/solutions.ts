@@ -2,6 +2,7 @@
 import type { ProblemFile } from "../../lib/data/files/read.ts";
 import type { Problem } from "../../lib/data/problem.ts";
 import { asReadBy } from "../../lib/data/statement.ts";
+import { sameAnswer } from "../../lib/expression/compare.ts";
 import { InputError } from "../../lib/support/errors.ts";
 import { CONFIDENCE_WORDS } from "../../lib/solving/confidence.ts";
 import { type VotedSolution, voteOn } from "../../lib/solving/ensemble.ts";
@@ -119,12 +120,13 @@ export function describeSolution(
       confidence,
     ]);
   }
+  const isRight = sameAnswer((result.subnetwork ?? result.source).answer, expected);
   return aligned([
     read,
     ...answerRows("source", result.source),
     ...answerRows("subnetwork", result.subnetwork),
     confidence,
-    ...expected === null ? [] : [["expected", shown(expected)]],
+    ...expected === null ? [] : [["expected", `${shown(expected)}, so it is ${isRight ? "right" : "wrong"}`]],
     ["preset", result.preset],
   ]);
 }
