@@ -1,5 +1,5 @@
 /**
- * SCR Kit's public API. Whatever this file exports keeps working in every later release.
+ * SCR Kit's public API. Where a release changes something that the manual shows, docs/changelog.md says how to upgrade.
  *
  * ```ts ignore
  * import { loadSolver, train } from "./lib/mod.ts";
