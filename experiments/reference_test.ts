@@ -1,7 +1,7 @@
 // The results and the model that ship with the kit.
 import assert from "node:assert/strict";
 import { cpSync, readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { readResults } from "../lib/study/results.ts";
 import { startBackend } from "../lib/tensor/backend.ts";
 import { openCheckpoint } from "../lib/store/checkpoint.ts";
@@ -9,10 +9,9 @@ import { runName } from "../lib/config/identity.ts";
 import { readSettings } from "../lib/config/settings.ts";
 import { inspectPlan } from "../lib/study/running/run_plan.ts";
 import { ignoreUnless } from "../lib/support/testdata/needs.ts";
-import { SHIPPED_MODELS } from "./cli/paths.ts";
+import { REFERENCE, SHIPPED_MODELS } from "./cli/paths.ts";
 import { Caller } from "./testdata/caller.ts";
 
-const REFERENCE = dirname(SHIPPED_MODELS.zh);
 const SHIPPED = { zh: "cpu-5b66e63cf1c3", en: "cpu-5d58e1487729" };
 const results = await readResults(REFERENCE, { onWarning: assert.fail });
 

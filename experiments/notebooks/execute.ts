@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { loadProblems } from "../../lib/data/datasets.ts";
 import { writeMiniatureEncoder } from "../../lib/model/encoders/pretrained/miniature.ts";
+import { SHIPPED_MODELS } from "../cli/paths.ts";
 import { jupyterVariables } from "./jupyter.ts";
 import { readNotebook, withSettings } from "./notebook.ts";
 
@@ -45,5 +46,5 @@ export async function execute(
 export async function smokeSettings(folder: string): Promise<Record<string, string>> {
   const encoder = join(folder, "encoder");
   await writeMiniatureEncoder(encoder, (await loadProblems("bundled")).map(({ text }) => text));
-  return { encoder, results: join(folder, "results") };
+  return { encoder, shipped: SHIPPED_MODELS.en.small, results: join(folder, "results") };
 }
