@@ -33,11 +33,20 @@ function withLikeData(results: readonly Result[]): Result[] {
   });
 }
 
+/** The earliest records name no commit. They stay with the encoder's other runs that have no hash, if those agree on one. */
+function sharedRevision(encoder: string, results: readonly Result[]): string | null {
+  const revisions = new Set(
+    results.filter(({ record: { config } }) => config.encoder === encoder && config.encoderWeights === null)
+      .flatMap(({ record }) => record.encoderRevision ?? []),
+  );
+  return revisions.size === 1 ? [...revisions][0] : null;
+}
+
 /** The results as a report groups them, so that seeds which were added to an earlier run count along with it. */
 export function comparable(results: readonly Result[]): Result[] {
   const versions = new Set(results.map(({ record }) => record.config.encoderWeights));
   return withLikeData(results).map((result) => {
-    const { config, encoderRevision = null } = result.record;
+    const { config, encoderRevision = sharedRevision(config.encoder, results) } = result.record;
     const encoderWeights = config.encoderWeights ?? (versions.has(encoderRevision) ? encoderRevision : null);
     return { ...result, record: { ...result.record, config: { ...config, encoderWeights } } };
   });
