@@ -3,8 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { readResults } from "../lib/study/results.ts";
-import { startBackend } from "../lib/tensor/backend.ts";
-import { openCheckpoint } from "../lib/store/checkpoint.ts";
+import { identify } from "../lib/store/checkpoint.ts";
 import { runName } from "../lib/config/identity.ts";
 import { readSettings } from "../lib/config/settings.ts";
 import { inspectPlan } from "../lib/study/running/run_plan.ts";
@@ -12,7 +11,11 @@ import { ignoreUnless } from "../lib/support/testdata/needs.ts";
 import { REFERENCE, SHIPPED_MODELS } from "./cli/paths.ts";
 import { Caller } from "./testdata/caller.ts";
 
-const SHIPPED = { zh: "cpu-5b66e63cf1c3", en: "cpu-5d58e1487729" };
+const SHIPPED = {
+  model: "cpu-5b66e63cf1c3",
+  "model-en": "cpu-5d58e1487729",
+  "roberta-en": "bert-b58bfb948e33",
+};
 const results = await readResults(REFERENCE, { onWarning: assert.fail });
 
 Deno.test("export rebuilds the committed tables exactly from the run records", async () => {
@@ -80,26 +83,40 @@ Deno.test("the reference runs come from the method's present revision", () => {
 });
 
 Deno.test("the shipped models are those of committed runs, and are small", async () => {
-  await startBackend();
-  let bytes = 0;
-  for (const [language, folder] of Object.entries(SHIPPED_MODELS)) {
+  for (const folder of Object.values(SHIPPED_MODELS).flatMap(Object.values)) {
     const path = join(folder, "checkpoint.safetensors");
-    using checkpoint = await openCheckpoint(path);
-    using _networks = checkpoint.trained.networks;
-    assert.equal(checkpoint.trained.name, SHIPPED[language]);
-    assert.ok(results.some(({ record }) => record.name === SHIPPED[language]));
-    bytes += (await Deno.stat(path)).size;
+    const { name } = await identify(path);
+    assert.equal(name, SHIPPED[basename(folder)]);
+    assert.ok(results.some(({ record }) => record.name === name));
+    assert.ok((await Deno.stat(path)).size < 20e6);
   }
-  assert.ok(bytes < 25e6);
 });
 
-Deno.test("with no run of your own, solve answers Chinese and English", async () => {
+const BOTH = [
+  "仓库里有大米480袋，运走了25%，还剩多少袋？",
+  "A box holds 12 pens. How many pens are in 5 boxes?",
+];
+
+Deno.test("with --small, or with no way to the encoder, solve answers from the small models", async () => {
   using caller = new Caller();
-  const problems = [
-    "仓库里有大米480袋，运走了25%，还剩多少袋？",
-    "A box holds 12 pens. How many pens are in 5 boxes?",
-  ];
-  await Deno.writeTextFile(caller.path("both.txt"), problems.join("\n"));
-  const solved = await caller.json(["solve", "--file", "both.txt"]);
-  assert.deepEqual(solved.map(({ source, agree }) => [source.answer, agree]), [[360, true], [60, true]]);
+  await Deno.writeTextFile(caller.path("both.txt"), BOTH.join("\n"));
+  const solved = await caller.json(["solve", "--small", "--file", "both.txt"]);
+  const answers = solved.map(({ source, agree, preset }) => [source.answer, agree, preset]);
+  assert.deepEqual(answers, [[360, true, "cpu"], [60, true, "cpu"]]);
+
+  const env = { HF_HUB_OFFLINE: "1", HF_HOME: caller.path("hub"), SCR_CACHE: caller.path("cache") };
+  const offline = await caller.run(["solve", "--json", BOTH[1]], {
+    env: { ...env, SCR_BACKEND: "wasm", SCR_KERNELS: "off" },
+  });
+  assert.equal(JSON.parse(offline.stdout).preset, "cpu");
+  assert.equal(offline.stderr.match(/^Using the small model.*roberta-base.*$/gm).length, 1);
+});
+
+Deno.test("solve answers English with the pretrained model, which key words do not fool", {
+  ignore: ignoreUnless(Deno.env.get("SCR_TEST_HUB") === "1", "hub"),
+}, async () => {
+  using caller = new Caller();
+  const problem = "Mia has 12 shells. She has 5 more shells than Leo. How many shells does Leo have?";
+  const { preset, subnetwork } = await caller.json(["solve", problem]);
+  assert.deepEqual([preset, subnetwork.expression], ["bert", "12-5"]);
 });
