@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { readResults } from "../lib/study/results.ts";
+import { loadSolver } from "../lib/solving/solver.ts";
 import { identify } from "../lib/store/checkpoint.ts";
 import { runName } from "../lib/config/identity.ts";
 import { readSettings } from "../lib/config/settings.ts";
@@ -119,4 +120,12 @@ Deno.test("solve answers English with the pretrained model, which key words do n
   const problem = "Mia has 12 shells. She has 5 more shells than Leo. How many shells does Leo have?";
   const { preset, subnetwork } = await caller.json(["solve", problem]);
   assert.deepEqual([preset, subnetwork.expression], ["bert", "12-5"]);
+});
+
+Deno.test("an implausible answer has low confidence, however sure the model is", async () => {
+  using solver = await loadSolver(SHIPPED_MODELS.zh.small);
+  const solveFor = (count) => solver.solve(`把${count}本书平均分给4个小朋友，每人分到多少本？`);
+  const [whole, broken] = [await solveFor(12), await solveFor(13)];
+  assert.equal(whole.subnetwork.probability, broken.subnetwork.probability);
+  assert.deepEqual([whole.confidence, broken.confidence], ["high", "low"]);
 });

@@ -18,7 +18,8 @@ export async function hasEncoder(model: string): Promise<boolean> {
     if (total < MB) return;
     if (!bar) {
       // A log gets the bar as a line every few seconds.
-      const format = `Fetching ${encoder}, once (--small needs no download) {bar} {value} of {total} MB`;
+      const format = "{bar} {value} of {total} MB";
+      note(`Fetching ${encoder}, once. With --small, solve needs no download.`);
       bar = new SingleBar({ format, noTTYOutput: true, notTTYSchedule: 5000, ...BAR_LOOK });
       bar.start(Math.ceil(total / MB), 0);
     }

@@ -2,9 +2,9 @@
 
 export type Confidence = "low" | "medium" | "high";
 
-/** Below this probability, both shipped models are wrong more often than right. */
+/** Below this probability, the shipped models are wrong more often than right. */
 const MEDIUM_FROM = 0.5;
-/** From this probability, both are right over nine times in ten. */
+/** From this probability, they are right over nine times in ten. */
 const HIGH_FROM = 0.9;
 
 /** What each step means to a reader. */

@@ -39,7 +39,7 @@ export interface Solution extends PerNetwork<Answer> {
   quantities: { text: string; value: number }[];
   /** Whether the two networks' answers are equal, or null with one network. They mostly are, right or wrong. */
   agree: boolean | null;
-  /** How far the answer can be trusted, by the sub-network's probability. It is low if the networks disagree. */
+  /** How far the answer can be trusted, by the sub-network's probability. It is low if the networks disagree, or the answer is implausible. */
   confidence: Confidence;
   warnings: string[];
 }
@@ -110,7 +110,7 @@ function solverOf(trained: TrainedModel, { onWarning }: Callbacks): Solver {
         source,
         subnetwork,
         agree,
-        confidence: agree === false ? "low" : confidenceOf(subnetwork ?? source),
+        confidence: agree === false || doubts.length > 0 ? "low" : confidenceOf(subnetwork ?? source),
         warnings: [...statement.warnings, ...new Set(doubts)],
       };
     });
