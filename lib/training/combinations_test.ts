@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { ARMS } from "../config/arms.ts";
 import { resolveConfig } from "../config/settings.ts";
 import { loadProblems } from "../data/datasets.ts";
+import { BENCHMARK_READING, readStatement } from "../data/statement.ts";
 import { evaluateExpression } from "../expression/evaluate.ts";
 import { parseExpression } from "../expression/parse.ts";
 import { writeMiniatureEncoder } from "../model/encoders/pretrained/miniature.ts";
@@ -33,6 +34,8 @@ for (const [e, encoder] of ["recurrent", "graph", "transformer"].entries()) {
         ranker,
         beamWidth: 3,
         distractors: d === 0 ? 0.5 : 0,
+        relatedDistractors: e === 2 ? 0.5 : 0,
+        typedText: e === 2,
       };
       const whole = await train(settings, { out: dir.at("whole") });
       const controller = new AbortController();
@@ -56,6 +59,19 @@ for (const [e, encoder] of ["recurrent", "graph", "transformer"].entries()) {
     });
   }
 }
+
+Deno.test("with typedText, a problem is scored as solve reads its text", async () => {
+  using dir = scratch();
+  using solver = await loadSolver(await train({ ...SMOKE, typedText: true }, { out: dir.at("run") }));
+  // As Math23k reads it, 两 is no quantity.
+  const text = "两个盒子各装9颗糖，一共有几颗？";
+  const listed = { id: "1", ...readStatement(text, BENCHMARK_READING), expression: null, answer: 18 };
+  const { predictions: [scored] } = await solver.evaluate([listed]);
+  const { quantities, source } = await solver.solve(text);
+  assert.deepEqual([listed.quantities.length, quantities.length], [1, 2]);
+  assert.equal(scored.expression, source.expression);
+  assert.ok(Math.abs(scored.probability / source.probability - 1) < 1e-4);
+});
 
 Deno.test("a combination that makes no sense is refused with its reason", () => {
   const refused = [
