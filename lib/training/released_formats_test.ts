@@ -63,6 +63,8 @@ Deno.test("version 2: a sweep's finished run opens whole, and a stopped one resu
     blocks: null,
     encoderSource: null,
     decoderSource: null,
+    relatedDistractors: 0,
+    typedText: false,
   };
   assert.deepEqual([record, points[0].runs, probes.splits.test.length], [
     { ...written, config: { ...written.config, ...added } },
