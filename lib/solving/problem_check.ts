@@ -13,21 +13,28 @@ const LANGUAGE_NAMES: Record<Language, string> = { zh: "Chinese", en: "English" 
 /** The share of unknown tokens from which the answer comes with a warning. */
 const MANY_UNKNOWN = 0.15;
 
+/** A model with `typedText` finds the quantities in the text itself, even where they are given. */
+function statementOf(
+  { config, reading }: TrainedModel,
+  problem: string | Statement,
+): Statement & { warnings: string[] } {
+  if (config.typedText) {
+    return readStatement(withMarksJoined(typeof problem === "string" ? problem : problem.text));
+  }
+  return typeof problem === "string" ? readStatement(problem, reading.typed) : { warnings: [], ...problem };
+}
+
 /** A problem that the model can take, with what its reader should know. Throws an `InputError` otherwise. */
 export function checkProblem(
   trained: TrainedModel,
   problem: string | Statement,
 ): Statement & { warnings: string[] } {
-  const { config, languages, tokenizer, networks, reading } = trained;
+  const { languages, tokenizer, networks } = trained;
   if (typeof problem !== "string") {
     checkObject("The solver", problem, "a problem's text", "text", "quantities");
     checkOffsets("The problem", problem);
   }
-  const statement = config.typedText
-    ? readStatement(withMarksJoined(typeof problem === "string" ? problem : problem.text))
-    : typeof problem === "string"
-    ? readStatement(problem, reading.typed)
-    : { warnings: [], ...problem };
+  const statement = statementOf(trained, problem);
   if (statement.quantities.length === 0) {
     const advice = statement.warnings.length > 0
       ? statement.warnings.join(" ")
