@@ -26,7 +26,7 @@ function sourcesOf(prefix: string, tensors: Tensors, dtype: TensorSource["dtype"
   });
 }
 
-/** Beside 16-bit weights, a byte for each entry of a mask would be a third of the file. The first entry is the lowest bit. */
+/** Beside 16-bit weights, a byte for each entry of a mask would add half their size. The first entry is the lowest bit. */
 function asBits({ name, shape, read }: TensorSource): TensorSource {
   const length = Math.ceil(countOf(shape) / 8);
   async function readBits(): Promise<Uint8Array> {

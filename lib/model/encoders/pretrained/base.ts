@@ -60,7 +60,7 @@ export async function* readBase(
   let mark: string | null;
   try {
     const source = await sourceAt(name, shape.revision, options);
-    // Hashing takes a fifth of the time to the first answer, so a hub's file is hashed only once.
+    // Hashing hundreds of megabytes delays the first answer, so a hub's file is hashed only once.
     mark = source.commit ? await markOf(source, checksum) : null;
     const isKnown = mark !== null && await exists(mark);
     for await (const weight of readWeights(source, shape)) {
