@@ -4,6 +4,9 @@ import { clausesOf } from "../clauses.ts";
 import { loadProblems } from "../datasets.ts";
 import { languageOf } from "../language.ts";
 import { readStatement } from "../statement.ts";
+import { ages, parts } from "./asides.ts";
+import { details } from "./details/mod.ts";
+import { numberLike } from "./numbers.ts";
 import { withProbeSentences } from "./probe.ts";
 import { withRelatedSentences } from "./related.ts";
 import { storyOf } from "./story.ts";
@@ -58,7 +61,7 @@ Deno.test("related sentences keep the solution and the question, and solve reads
   for (const problem of PROBLEMS) {
     const longer = withRelatedSentences(problem, random.shuffled(PROBLEMS).slice(0, 32), random);
     checkInserted(problem, longer);
-    assert.doesNotMatch(longer.text, /undefined|[#@&~|]/);
+    assert.doesNotMatch(longer.text, /undefined|[#@&~|^]/);
     assert.deepEqual(values(readStatement(longer.text)), values(longer), longer.text);
     lengthened += longer.quantities.length > problem.quantities.length;
   }
@@ -95,4 +98,30 @@ Deno.test("no twin joins a total, changes a bill, or comes between a name and it
     !words.startsWith("Tom") && !words.startsWith("He ")
   );
   assert.deepEqual(new Set(ofPeople.map(({ at }) => at)), new Set([0, text.indexOf("How")]));
+});
+
+Deno.test("a part follows its whole and is smaller, and no rate or divided whole gets one", () => {
+  const text = "码头上堆着90吨沙子，运走了6吨，还有多少吨？";
+  const problem = { ...readStatement(text), expression: null }, random = new Random("parts");
+  const found = drawn(text, parts);
+  assert.equal(found.length, 30);
+  for (const { at, words, like } of found) {
+    assert.equal(text.slice(0, at), "码头上堆着90吨沙子");
+    assert.match(words, /^，(?:其中|里面)有?#吨/);
+    assert.ok(numberLike(like, problem, random).value < 90);
+  }
+  assert.deepEqual(drawn("每辆车装12吨沙子，来了5辆车，能装多少吨？", parts), []);
+  assert.deepEqual(drawn("码头上堆着90吨沙子，运走了6吨，其余的分3次运，每次运多少吨？", parts), []);
+});
+
+Deno.test("an age goes before a name, unless the story is about ages", () => {
+  const text = "桌上有9块糖，小红吃了2块，还有几块？";
+  assert.deepEqual(new Set(drawn(text, ages).map(({ at }) => at)), new Set([text.indexOf("小红")]));
+  assert.deepEqual(drawn("小红今年9岁，爸爸比她大25岁，爸爸多大？", ages), []);
+});
+
+Deno.test("details name the story's own place, and the thing that its question counts", () => {
+  const written = drawn("文具店进了40把，卖掉15把，还有多少把剪刀？", details).map(({ words }) => words);
+  assert.ok(written.some((words) => words.startsWith("文具店")));
+  assert.ok(written.some((words) => words.includes("#把剪刀")));
 });

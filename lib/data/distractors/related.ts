@@ -1,7 +1,8 @@
 /** Irrelevant sentences that read like the rest of the story. See docs/training.md. */
 import type { Random } from "../../support/random.ts";
 import type { Problem } from "../problem.ts";
-import { details } from "./details.ts";
+import { ages, parts } from "./asides.ts";
+import { details } from "./details/mod.ts";
 import { withNumber } from "./insert.ts";
 import { numberLike } from "./numbers.ts";
 import {
@@ -43,9 +44,9 @@ function openings(story: Story, others: readonly Problem[], random: Random): Add
   });
 }
 
-/** The addition with the story's own capitals and marks. */
-function written({ language, text }: Story, { words, isInline }: Addition): string {
-  if (language === "zh") return isInline ? words : `${words}，`;
+/** The addition with the story's own capitals and marks. Between two Chinese sentences it is a third. */
+function written({ language, text }: Story, { at, words, isInline }: Addition): string {
+  if (language === "zh") return isInline ? words : words + (/[。．]/.exec(text.charAt(at - 1))?.[0] ?? "，");
   const sentence = isInline ? words : `${words[0].toUpperCase()}${words.slice(1)}. `;
   return /[A-Z]/.test(text) ? sentence : sentence.toLowerCase();
 }
@@ -54,7 +55,7 @@ function written({ language, text }: Story, { words, isInline }: Addition): stri
 export function withRelatedSentences(problem: Problem, others: readonly Problem[], random: Random): Problem {
   const story = storyOf(problem);
   const [twinned, detailed] = [twins, details].map((kind) => random.shuffled(kind(story, random)));
-  const rest = [companions, comparisons, elsewhere].map((kind) =>
+  const rest = [companions, comparisons, elsewhere, parts, ages].map((kind) =>
     random.shuffled(kind(story, random)).slice(0, 1)
   );
   // Twins are the hardest, and suit the fewest stories, so they are drawn the most often.
