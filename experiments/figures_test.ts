@@ -78,7 +78,7 @@ const ASDIV = {
   epochs: 10,
 };
 const GTS = named("gts-ab7564b99627");
-const TRUNK = ["bert-7547f823b551", "bert-3a1465d5d57c", "bert-8bda379a506d", "bert-48415f836416"].map(named);
+const TRUNK = ["bert-7547f823b551", "bert-3a1465d5d57c", "bert-48415f836416", "bert-d23d349fc264"].map(named);
 const BASELINES = [
   { encoder: "graph" },
   { decoder: "deductive" },
