@@ -85,6 +85,16 @@ const BASELINES = [
   { ranker: true },
   { decoder: "sequence", quantityEmbedding: "position" },
 ];
+const WITHOUT_SCR = [
+  "cpu-d9e991cc3314",
+  "cpu-fe5ebf4192bb",
+  "cpu-a02a8a09098b",
+  "cpu-51bc610ffeb0",
+  "cpu-8df3faf32820",
+  "cpu-55a4bdb538b9",
+  "cpu-84562ce7503d",
+  "cpu-1765fc8c310f",
+].map(named);
 
 function ensemble() {
   const row = Deno.readTextFileSync(join(REFERENCE, "table2.csv")).match(
@@ -149,6 +159,7 @@ Deno.test("the results page's figures are those of the records", () => {
       const [a, b] = ["scr", "equal-steps"].map((arm) => first(runs(arm, changes)));
       return [mean(b), mean(a), lead(a, b)];
     }),
+    WITHOUT_SCR.map((run) => mean(run)),
     lead(runs("scr", { idea: "negative-samples" }), scr),
     lead(runs("scr", { idea: "negative-samples" }), scr, VALIDATION),
     // Irrelevant sentences
