@@ -6,7 +6,7 @@ import { type Addition, openPassages, type Story } from "./story.ts";
 const PARTS: readonly (readonly [unit: RegExp, predicates: string])[] = [
   [/^[人名]$/, "戴眼镜 会游泳 是新来的 住在附近 来得很早"],
   [/^[只头]$/, "是白色的 是小的 是花的 特别好看"],
-  [/^[本册]$/, "是新的 是精装的 是彩色的 有点旧"],
+  [/^本$/, "是新的 是精装的 是彩色的 有点旧"],
   [/^棵$/, "长得很高 是小苗 已经开花 靠近路边"],
   [/^页$/, "是插图 是彩页 有批注 印着表格"],
   [/^(?:千克|吨)$/, "是一等品 是外地产的 是用袋子装的 放在门口"],
