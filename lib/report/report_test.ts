@@ -218,3 +218,11 @@ Deno.test("the ablation plot has a row for each pair of arms that was run, and a
     "7.5",
   ]);
 });
+
+Deno.test("a slash in a set-up does not cut its plot's name short", async () => {
+  const { figures } = await buildReport([madeUp({}), madeUp({ baseline: "multi-ed" })]);
+  assert.deepEqual(figures.map(({ name }) => name).sort(), [
+    "curves-tiny-bundled-4-epochs",
+    "curves-tiny-multi-e-d-bundled-4-epochs",
+  ]);
+});

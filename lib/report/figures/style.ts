@@ -102,9 +102,8 @@ export function figureOf(
   const { base: { preset, epochs }, dataset, changes } = study, baseline = baselineOf(study);
   const model = baseline === null || baseline.toLowerCase() === preset ? "" : ` ${baseline}`;
   const others = changes.filter((change) => !change.startsWith("epochs"));
-  const name = `${kind}/${preset}${model} ${dataset.replace(/ \(.*/, "")} ${
-    counted(epochs, "epoch")
-  }/${others}`;
+  const setup = `${preset}${model} ${dataset.replace(/ \(.*/, "")} ${counted(epochs, "epoch")}`;
+  const name = [kind, setup, `${others}`].map((part) => part.replaceAll("/", " ")).join("/");
   const subtitle = `Measured, ${how}: ${studyTitle(study)}`;
   return { name, title, subtitle, table, ...plotOf(title, data, layout, subtitle) };
 }
