@@ -1,5 +1,5 @@
 /** Scores. A problem counts in the denominator whether or not the model could have solved it. */
-import { isRightAnswer, type Problem } from "../data/problem.ts";
+import { isRightAnswer, type Problem, type Statement } from "../data/problem.ts";
 import { sameExpression } from "../expression/compare.ts";
 import { evaluateExpression } from "../expression/evaluate.ts";
 import { printExpression } from "../expression/print.ts";
@@ -57,35 +57,70 @@ export function scoresOf(predictions: readonly Prediction[]): Scores {
   };
 }
 
-export async function evaluate(
-  trained: TrainedModel,
-  problems: readonly Problem[],
-  signal?: AbortSignal,
-): Promise<Evaluation> {
-  if (problems.length === 0) throw new InputError("There are no problems to score.");
-  const taught = problems.map((problem) => asTaught(problem, trained.config));
+type Beams = PerNetwork<Candidate[][]>;
+type Search = (statements: readonly Statement[]) => Promise<Beams>;
+
+/** The same search, but it runs only on the statements that earlier calls did not have. */
+function remembering(find: Search): Search {
+  const known = new Map<string, PerNetwork<Candidate[]>>();
+  return async (statements) => {
+    const keys = statements.map(({ text, quantities }) => JSON.stringify([text, quantities]));
+    const fresh = [...keys.keys()].filter((i) => !known.has(keys[i]));
+    if (fresh.length > 0) {
+      const { source, subnetwork } = await find(fresh.map((i) => statements[i]));
+      fresh.forEach((i, row) =>
+        known.set(keys[i], { source: source[row], subnetwork: subnetwork?.[row] ?? null })
+      );
+    }
+    const found = keys.map((key) => known.get(key)!);
+    return {
+      source: found.map(({ source }) => source),
+      subnetwork: found[0].subnetwork && found.map(({ subnetwork }) => subnetwork!),
+    };
+  };
+}
+
+function marked(names: readonly NetworkName[], problems: readonly Problem[], beams: Beams): Evaluation {
   // With nothing to score against, a miss would be a false zero.
   const unscored = {
     ...problems.every(({ answer }) => answer === null) && { correct: null },
     ...problems.every(({ expression }) => expression === null) && { sameEquation: null },
   };
-  function marked(candidates: PerNetwork<Candidate[][]>): Evaluation {
-    const predictions = trained.networks.names.flatMap((network) =>
-      taught.map((problem, i) => {
-        const best = candidates[network]![i].at(0);
-        const probability = best ? Number(Math.exp(best.logProbability).toPrecision(6)) : 0;
-        return { ...judge(problem, network, best?.expression ?? null), probability, ...unscored };
-      })
-    );
-    return { scores: scoresOf(predictions), predictions };
-  }
+  const predictions = names.flatMap((network) =>
+    problems.map((problem, i) => {
+      const best = beams[network]![i].at(0);
+      const probability = best ? Number(Math.exp(best.logProbability).toPrecision(6)) : 0;
+      return { ...judge(problem, network, best?.expression ?? null), probability, ...unscored };
+    })
+  );
+  return { scores: scoresOf(predictions), predictions };
+}
 
-  const { answerCheck, beamWidth } = trained.config;
-  if (!answerCheck) return marked(await search(trained, taught, { signal }));
-  const beams = await searchForCheck(trained, taught, { signal });
-  // The check widens a greedy search, whose own answers may not lead the wider beam.
-  const { source, subnetwork } =
-    marked(beamWidth > 1 ? beams : await search(trained, taught, { signal })).scores;
-  const { scores, predictions } = marked(checked(trained, taught, beams, 1));
-  return { scores: { ...scores, unchecked: { source, subnetwork } }, predictions };
+/** Scores one set of problems after another, and solves those that they share once. The weights must not change meanwhile. */
+export function evaluatorOf(
+  trained: TrainedModel,
+  signal?: AbortSignal,
+): (problems: readonly Problem[]) => Promise<Evaluation> {
+  const { config, networks: { names } } = trained;
+  const ownBest = remembering((statements) => search(trained, statements, { signal }));
+  const wholeBeams = remembering((statements) => searchForCheck(trained, statements, { signal }));
+  return async (problems) => {
+    if (problems.length === 0) throw new InputError("There are no problems to score.");
+    const taught = problems.map((problem) => asTaught(problem, config));
+    if (!config.answerCheck) return marked(names, taught, await ownBest(taught));
+    const beams = await wholeBeams(taught);
+    // The check widens a greedy search, whose own answers may not lead the wider beam.
+    const { source, subnetwork } =
+      marked(names, taught, config.beamWidth > 1 ? beams : await ownBest(taught)).scores;
+    const { scores, predictions } = marked(names, taught, checked(trained, taught, beams, 1));
+    return { scores: { ...scores, unchecked: { source, subnetwork } }, predictions };
+  };
+}
+
+export function evaluate(
+  trained: TrainedModel,
+  problems: readonly Problem[],
+  signal?: AbortSignal,
+): Promise<Evaluation> {
+  return evaluatorOf(trained, signal)(problems);
 }

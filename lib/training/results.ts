@@ -2,7 +2,7 @@
 import { parameterCount } from "../model/model.ts";
 import { DRAWN_OF_EACH } from "./bank.ts";
 import { Interrupted } from "./errors.ts";
-import { evaluate } from "../solving/evaluation.ts";
+import { evaluatorOf } from "../solving/evaluation.ts";
 import { overlapWarnings, withOverlap } from "../solving/overlap.ts";
 import { writeResults } from "../store/folder.ts";
 import { METHOD_REVISION } from "../config/identity.ts";
@@ -35,10 +35,11 @@ export async function finish(request: RunRequest, state: TrainingState): Promise
   const scores: Record<string, Scores> = {};
   const predictions: Record<string, Prediction[]> = {};
   const splits = { validation: dataset.validation, test: dataset.test, ...dataset.extraTests };
+  const evaluate = evaluatorOf(trained, signal);
   for (const [split, problems] of Object.entries(splits)) {
     if (!isFinite || problems.length === 0) continue;
     request.onEvent?.({ kind: "status", message: `Scoring the ${split} split` });
-    const evaluation = await evaluate(trained, problems, signal).catch((error) => {
+    const evaluation = await evaluate(problems).catch((error) => {
       throw signal?.aborted ? new Interrupted(folder) : error;
     });
     scores[split] = withOverlap(evaluation, problems, trained.fingerprints).scores;
