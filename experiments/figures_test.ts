@@ -58,6 +58,8 @@ function difference(a, b) {
   return [value, ...interval].map(shown);
 }
 const lead = (a, b, options) => difference(on(a, options), on(b, options));
+/** A run's predictions are those after the answer check, so only its record has the score before it. */
+const unchecked = ([{ record }], split) => shown(record.scores[split].unchecked.source.answerAccuracy);
 const inPaper = (model) => shown(published.table2.find((row) => row.model === model).math23k);
 
 function checkPage(path, expected, skipped = /^$/) {
@@ -79,6 +81,7 @@ const ASDIV = {
 };
 const GTS = named("gts-ab7564b99627");
 const TRUNK = ["bert-7547f823b551", "bert-3a1465d5d57c", "bert-48415f836416", "bert-d23d349fc264"].map(named);
+const MORE_DATA = named("bert-a2064112b500");
 const BASELINES = [
   { encoder: "graph" },
   { decoder: "deductive" },
@@ -154,6 +157,13 @@ Deno.test("the results page's figures are those of the records", () => {
       inPaper("Graph2Tree"),
     ],
     TRUNK.map((stage) => [mean(stage, VALIDATION), score(stage)]),
+    mean(named("bert-f1c1ec2f4f51"), VALIDATION),
+    [
+      unchecked(MORE_DATA, "test"),
+      score(MORE_DATA),
+      unchecked(MORE_DATA, "validation"),
+      mean(MORE_DATA, VALIDATION),
+    ],
     // Baselines, and negative samples
     [{}, ...BASELINES].map((changes) => {
       const [a, b] = ["scr", "equal-steps"].map((arm) => first(runs(arm, changes)));
