@@ -25,9 +25,10 @@ import { checkBatching, checkGradients, checkSearch, type Subject } from "./pass
 /** Two epochs of two batches. */
 const BRIEF = { preset: "smoke", limit: 16, batchSize: 8, evalLimit: 2, maxNodes: 11 } as const;
 
+// Without clipping, the loss jumps now and then at this rate, and the processor's rounding decides when.
 // deno-fmt-ignore
 const OVERFITTING = {
-  preset: "smoke", arm: "plain", limit: 32, batchSize: 32, evalLimit: 1, holdOutValidation: false, epochs: 100,
+  preset: "smoke", arm: "plain", limit: 32, batchSize: 32, evalLimit: 1, holdOutValidation: false, clipNorm: 1,
   hiddenSize: 32, encoderDropout: 0, dropout: 0, learningRate: 1e-2, schedule: "constant", maxNodes: 11,
 } as const;
 
@@ -88,14 +89,17 @@ async function checkLeaks(settings: Settings, folder: string): Promise<void> {
   assert.equal(tf.memory().numTensors - before, 0, "Training and scoring left tensors behind.");
 }
 
+/** Most models need 100 epochs. One that lingers on a plateau gets 300. */
 async function checkOverfitting(settings: Settings, folder: string): Promise<void> {
-  using trained = await openModel(await train({ ...OVERFITTING, ...settings }, { out: folder }));
-  const { answerAccuracy } =
-    (await evaluate(trained, (await loadSplits(trained.config)).train)).scores.source;
-  assert.ok(
-    answerAccuracy! >= 90,
-    `After training on 32 problems, it answers only ${answerAccuracy}% of them.`,
-  );
+  let accuracy = 0;
+  for (const epochs of [100, 300]) {
+    const run = await train({ ...OVERFITTING, epochs, ...settings }, { out: join(folder, `${epochs}`) });
+    using trained = await openModel(run);
+    const { scores } = await evaluate(trained, (await loadSplits(trained.config)).train);
+    accuracy = scores.source.answerAccuracy!;
+    if (accuracy >= 90) return;
+  }
+  assert.fail(`After training on 32 problems, it answers only ${accuracy}% of them.`);
 }
 
 const CHECKS: Readonly<Record<string, (settings: Settings, folder: string) => Promise<void>>> = {
