@@ -58,6 +58,19 @@ Deno.test("a trunk is told of once, has no column, and the answer check has scor
   assert.equal(rowOf(report, 2, "SCR, sub-network, without the answer check")[1], "50.0 ± 9.6");
 });
 
+Deno.test("a set-up's note tells of the extra data and irrelevant sentences that only its trunk had", () => {
+  function noteAfter(settings) {
+    const trunk = run({ arm: "plain", epochs: 2, ...settings }), branch = run({ initWeights: "a" });
+    branch.record.parent = trunk.record.name;
+    return reportOf([trunk, branch]).front.setups[0];
+  }
+  assert.doesNotMatch(noteAfter({}), /also learnt|irrelevant/);
+  assert.match(noteAfter({ extraDatasets: ["ape210k-valid"] }), /had also learnt from ape210k-valid\./);
+  for (const setting of ["distractors", "relatedDistractors"]) {
+    assert.match(noteAfter({ [setting]: 0.5 }), /the trunk and irrelevant sentences in training\./);
+  }
+});
+
 Deno.test("the front page has the named set-ups, else three with the newest plan's first, or else a sweep", () => {
   const pairs = [1, 2, 3, 5].map((epochs) => ["scr", "plain"].map((arm) => run({ epochs, arm })));
   const [results, names] = [pairs.flat(), pairs.map((pair) => pair.map(({ record }) => record.name))];

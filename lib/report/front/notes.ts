@@ -1,5 +1,6 @@
 /** What a reader must be told of the set-ups and of the figures. Each thing is said once on a page. */
 import { baselinesIn } from "../../config/baselines/choose.ts";
+import type { Config } from "../../config/config.ts";
 import { MAX_OVERLAP } from "../../data/overlap.ts";
 import { isFromScratch } from "../../model/stack.ts";
 import { resultsIn, type Setup } from "../../study/setups.ts";
@@ -44,6 +45,14 @@ function startNote({ study: { base, results }, ancestors }: Setup, hasTrunk: boo
   }.`;
 }
 
+/** Empty unless the runs that the set-up began from learnt from other data than its own. */
+function earlierDataNote({ study: { base }, ancestors }: Setup): string {
+  const datasetsOf = ({ dataset, extraDatasets }: Config): string[] => [dataset, ...extraDatasets];
+  const earlier = new Set(ancestors.flatMap(({ record }) => datasetsOf(record.config)));
+  const others = [...earlier.difference(new Set(datasetsOf(base)))];
+  return others.length > 0 ? `Those weights had also learnt from ${listed(others.map(shown))}.` : "";
+}
+
 /** A warning for each split that the runs partly trained on, with the largest share among them. */
 function overlapNotes(setup: Setup): string[] {
   const scored = resultsIn(setup).flatMap(({ record }) => Object.entries(record.scores));
@@ -61,14 +70,18 @@ export function setupNote(setup: Setup): string {
   const { study: { base }, ancestors } = setup;
   const hasTrunk = ancestors.length > 0 &&
     ancestors.every(({ record }) => record.config.variant === "single");
+  const stages = [base, ...ancestors.map(({ record }) => record.config)];
   const ours = [
     hasTrunk && "the trunk",
     base.quantityForms && "the quantities' forms",
+    stages.some(({ distractors, relatedDistractors }) => distractors > 0 || relatedDistractors > 0) &&
+    "irrelevant sentences in training",
     base.answerCheck && "the answer check",
   ].filter((addition) => addition !== false);
   return [
     modelNote(setup),
     startNote(setup, hasTrunk),
+    earlierDataNote(setup),
     ours.length > 0 && `Our additions to the method: ${listed(ours)}.`,
     isPapers(setup) && "These are the paper's model and settings.",
     base.preset === "smoke" && "This size is for testing the kit: its scores mean nothing.",
