@@ -81,6 +81,7 @@ const ASDIV = {
 };
 const GTS = named("gts-ab7564b99627");
 const TRUNK = ["bert-7547f823b551", "bert-3a1465d5d57c", "bert-48415f836416", "bert-d23d349fc264"].map(named);
+const SHIPPED = named("bert-d06fabc32403");
 const MORE_DATA = named("bert-a2064112b500");
 const BASELINES = [
   { encoder: "graph" },
@@ -110,7 +111,7 @@ const HEADLINE = [
   [inPaper("GTS"), score(GTS)],
   [inPaper("SCR, sub-network"), score(runs("scr", LONG))],
   score(runs("equal-steps", LONG)),
-  score(TRUNK.at(-1)),
+  score(SHIPPED),
   ensemble(),
 ];
 
@@ -158,12 +159,10 @@ Deno.test("the results page's figures are those of the records", () => {
     ],
     TRUNK.map((stage) => [mean(stage, VALIDATION), score(stage)]),
     mean(named("bert-f1c1ec2f4f51"), VALIDATION),
-    [
-      unchecked(MORE_DATA, "test"),
-      score(MORE_DATA),
-      unchecked(MORE_DATA, "validation"),
-      mean(MORE_DATA, VALIDATION),
-    ],
+    [SHIPPED, MORE_DATA].map((run) => [
+      [unchecked(run, "validation"), mean(run, VALIDATION)],
+      [unchecked(run, "test"), score(run)],
+    ]),
     // Baselines, and negative samples
     [{}, ...BASELINES].map((changes) => {
       const [a, b] = ["scr", "equal-steps"].map((arm) => first(runs(arm, changes)));

@@ -13,6 +13,7 @@ import { REFERENCE, SHIPPED_MODELS } from "./cli/paths.ts";
 import { Caller } from "./testdata/caller.ts";
 
 const SHIPPED = {
+  "bert-zh": "bert-d06fabc32403",
   model: "cpu-5b66e63cf1c3",
   "model-en": "cpu-5d58e1487729",
   "roberta-en": "bert-b58bfb948e33",
@@ -65,7 +66,7 @@ Deno.test("a plan tells of the runs that ship, and those that it reuses keep no 
   assert.match(stderr, /ships the results of 10 of the 12 runs.*--reuse/);
 
   cpSync(caller.path("results/reused"), caller.path("results/runs"), { recursive: true });
-  const { source } = await caller.json(["solve", "仓库里有大米480袋，运走了25%，还剩多少袋？"]);
+  const { source } = await caller.json(["solve", "--small", "仓库里有大米480袋，运走了25%，还剩多少袋？"]);
   assert.equal(source.answer, 360, "solve passes over runs that have no checkpoint");
 });
 
@@ -106,11 +107,14 @@ Deno.test("with --small, or with no way to the encoder, solve answers from the s
   assert.deepEqual(answers, [[360, true, "cpu"], [60, true, "cpu"]]);
 
   const env = { HF_HUB_OFFLINE: "1", HF_HOME: caller.path("hub"), SCR_CACHE: caller.path("cache") };
-  const offline = await caller.run(["solve", "--json", BOTH[1]], {
+  const offline = await caller.run(["solve", "--json", "--file", "both.txt"], {
     env: { ...env, SCR_BACKEND: "wasm", SCR_KERNELS: "off" },
   });
-  assert.equal(JSON.parse(offline.stdout).preset, "cpu");
-  assert.equal(offline.stderr.match(/^Using the small model.*roberta-base.*$/gm).length, 1);
+  assert.deepEqual(JSON.parse(offline.stdout).map(({ preset }) => preset), ["cpu", "cpu"]);
+  assert.deepEqual(offline.stderr.match(/(?<=^Using the small model.*? since )\S+/gm), [
+    "google-bert/bert-base-chinese",
+    "FacebookAI/roberta-base",
+  ]);
 });
 
 Deno.test("solve answers English with the pretrained model, which key words do not fool", {
@@ -120,6 +124,15 @@ Deno.test("solve answers English with the pretrained model, which key words do n
   const problem = "Mia has 12 shells. She has 5 more shells than Leo. How many shells does Leo have?";
   const { preset, subnetwork } = await caller.json(["solve", problem]);
   assert.deepEqual([preset, subnetwork.expression], ["bert", "12-5"]);
+});
+
+Deno.test("solve answers Chinese with the pretrained model, which passes over an irrelevant number", {
+  ignore: ignoreUnless(Deno.env.get("SCR_TEST_HUB") === "1", "hub"),
+}, async () => {
+  using caller = new Caller();
+  const problem = "仓库里有大米480袋，面粉130袋，大米运走了25%，还剩多少袋大米？";
+  const { preset, source } = await caller.json(["solve", problem]);
+  assert.deepEqual([preset, source.answer], ["bert", 360]);
 });
 
 Deno.test("an implausible answer has low confidence, however sure the model is", async () => {

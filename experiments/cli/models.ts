@@ -38,7 +38,7 @@ export class Models implements Disposable {
 
   async #shipped(language: Language): Promise<Solver> {
     const { small, pretrained } = SHIPPED_MODELS[language];
-    if (pretrained && !this.options.small && await exists(pretrained) && await hasEncoder(pretrained)) {
+    if (!this.options.small && await exists(pretrained) && await hasEncoder(pretrained)) {
       return this.#load(pretrained);
     }
     if (await exists(small)) return this.#load(small);

@@ -10,9 +10,9 @@ export const INSTALLATION: string = resolve(fileURLToPath(new URL("../../", impo
 /** The results and the trained models that ship with the kit. */
 export const REFERENCE: string = join(INSTALLATION, "results", "reference");
 
-/** By language: the small model, and the adapters for a pretrained encoder where there are some. */
-export const SHIPPED_MODELS: Readonly<Record<Language, { small: string; pretrained?: string }>> = {
-  zh: { small: join(REFERENCE, "model") },
+/** By language: the small model, and the adapters for a pretrained encoder. */
+export const SHIPPED_MODELS: Readonly<Record<Language, { small: string; pretrained: string }>> = {
+  zh: { small: join(REFERENCE, "model"), pretrained: join(REFERENCE, "bert-zh") },
   en: { small: join(REFERENCE, "model-en"), pretrained: join(REFERENCE, "roberta-en") },
 };
 
