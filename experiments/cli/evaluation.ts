@@ -67,7 +67,9 @@ export async function evaluateRun(run: string, flags: RunFlags): Promise<void> {
   const { scores, predictions } = await solver.evaluate(asReadFor(solver, selection));
   const otherSplits: Record<string, Scores> = {};
   for (const [name, other] of Object.entries(others)) {
-    if (other.length > 0) otherSplits[name] = (await solver.evaluate(other)).scores;
+    if (other.length === 0) continue;
+    note(`Scoring the ${name} split`);
+    otherSplits[name] = (await solver.evaluate(other)).scores;
   }
 
   const { source = [], subnetwork = [] } = Object.groupBy(predictions, ({ network }) => network);

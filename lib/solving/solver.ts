@@ -11,7 +11,7 @@ import { type Confidence, confidenceOf } from "./confidence.ts";
 import { checkProblem } from "./problem_check.ts";
 import type { TrainedModel } from "../store/checkpoint.ts";
 import type { Config } from "../config/config.ts";
-import { evaluate, type Evaluation } from "./evaluation.ts";
+import { type Evaluation, evaluatorOf } from "./evaluation.ts";
 import { OPEN_OPTIONS, openModel, type OpenOptions } from "../store/locate.ts";
 import type { RunPath } from "../store/run_path.ts";
 import { overlapWarnings, splitsAtHand, trainedOn, withOverlap } from "./overlap.ts";
@@ -84,6 +84,7 @@ export interface Solver extends Disposable {
 
 function solverOf(trained: TrainedModel, { onWarning }: Callbacks): Solver {
   let fingerprints: ReturnType<typeof trainedOn> | undefined;
+  const score = evaluatorOf(trained);
 
   async function solveAll(
     problems: readonly (string | Statement)[],
@@ -127,7 +128,7 @@ function solverOf(trained: TrainedModel, { onWarning }: Callbacks): Solver {
       checkNoOptions("evaluate", extra);
       checkProblems("evaluate", problems);
       const known = await (fingerprints ??= trainedOn(trained));
-      const evaluation = withOverlap(await evaluate(trained, problems), problems, known);
+      const evaluation = withOverlap(await score(problems), problems, known);
       for (const warning of overlapWarnings(evaluation.scores, "problems")) onWarning?.(warning);
       return evaluation;
     },

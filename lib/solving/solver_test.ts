@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import * as tf from "@tensorflow/tfjs";
 import { readStatement } from "../data/statement.ts";
 import { parseExpression } from "../expression/parse.ts";
 import { accuracyOf, judge } from "./evaluation.ts";
@@ -93,6 +94,18 @@ Deno.test("a solver", async (t) => {
       25,
     ]);
     assert.equal(predictions[1].expression, "");
+  });
+
+  await t.step("scores a problem again without solving it again, against its present answer", async () => {
+    const [known] = problems, fresh = { ...known, ...readStatement(more(71, 8)), answer: 79 };
+    const scoring = async (problem) => {
+      let evaluation;
+      const { kernels } = await tf.profile(async () => void (evaluation = await solver.evaluate([problem])));
+      return [kernels.length > 0, evaluation.scores.source.answerAccuracy];
+    };
+    assert.deepEqual(await scoring(known), [false, 100]);
+    assert.deepEqual(await scoring({ ...known, answer: known.answer + 1 }), [false, 0]);
+    assert.deepEqual(await scoring(fresh), [true, 100]);
   });
 
   await t.step("measures the networks' divergence only along a tree that they can write", async () => {
