@@ -1,5 +1,11 @@
 /** Which problems `eval` scores. */
-import { DATASET_NAMES, hasSplitColumn, isMixture, loadRecords } from "../../lib/data/datasets.ts";
+import {
+  DATASET_NAMES,
+  hasSplitColumn,
+  isMixture,
+  loadRecords,
+  trainingSourcesOf,
+} from "../../lib/data/datasets.ts";
 import type { Dataset, Problem } from "../../lib/data/problem.ts";
 import { InputError } from "../../lib/support/errors.ts";
 import { didYouMean } from "../../lib/support/suggest.ts";
@@ -75,7 +81,7 @@ async function isPartlyHeldOut(file: string, config: Config): Promise<boolean> {
   const isAmong = async (names: readonly (string | null)[]): Promise<boolean> =>
     path !== null &&
     (await Promise.all(names.map((name) => name && Deno.realPath(name).catch(() => "")))).includes(path);
-  const isMember = await isAmong([config.dataset, ...config.extraDatasets]);
+  const isMember = await isAmong(trainingSourcesOf(config));
   if (!isMember && !await isAmong([config.test])) return false;
   return isMember && !config.test ||
     hasSplitColumn((await loadRecords(file, { columns: config.columns })).problems);

@@ -1,4 +1,4 @@
-import { DATASET_NAMES, type DatasetChoice, isMixture, loadDataset } from "../data/datasets.ts";
+import { DATASET_NAMES, type DatasetChoice, isMixture, loadDataset, sourcesOf } from "../data/datasets.ts";
 import type { Callbacks, Dataset, Problem } from "../data/problem.ts";
 import { contentOf } from "../data/splits.ts";
 import { type IsStored, loadAsStored } from "../data/stored.ts";
@@ -27,8 +27,7 @@ export async function loadAsStarted(
   if (await isStored(fingerprint)) return { ...dataset, fingerprint };
 
   // Published datasets are read as they always were, but the first release let them overlap one another.
-  const sources = [choice.dataset, ...choice.extraDatasets ?? [], choice.validation, choice.test];
-  const areNamed = sources.every((name) => !name || DATASET_NAMES.includes(name));
+  const areNamed = sourcesOf(choice).every((name) => DATASET_NAMES.includes(name));
   if (!areNamed || !isMixture(choice) && !choice.dropOverlap) return dataset;
   const earlier = await loadDataset({ ...choice, readingVersion: 2 });
   if (!await isStored(earlier.fingerprint)) return dataset;

@@ -146,6 +146,16 @@ function keptApart(data: Member, choice: DatasetChoice, callbacks: Callbacks): M
     : data;
 }
 
+/** The names and files that the choice trains on. */
+export function trainingSourcesOf({ dataset, extraDatasets = [] }: DatasetChoice): string[] {
+  return [dataset, ...extraDatasets];
+}
+
+/** Those, and any that it only validates or tests on. */
+export function sourcesOf(choice: DatasetChoice): string[] {
+  return [...trainingSourcesOf(choice), choice.validation, choice.test].flatMap((name) => name || []);
+}
+
 /** Whether the choice is more than one dataset with its own splits. */
 export function isMixture({ extraDatasets = [], validation, test }: DatasetChoice): boolean {
   return extraDatasets.length > 0 || Boolean(validation || test);
@@ -157,11 +167,8 @@ export function isPublished(choice: DatasetChoice): boolean {
 }
 
 /** Whether all that the choice names can be read with no download. */
-export async function isAtHand(
-  { dataset, extraDatasets = [], validation, test }: DatasetChoice,
-): Promise<boolean> {
-  const names = [dataset, ...extraDatasets, validation, test].filter((name) => typeof name === "string");
-  const found = names.map((name) => ORIGINS.has(name) ? hasFilesOf(name) : exists(name));
+export async function isAtHand(choice: DatasetChoice): Promise<boolean> {
+  const found = sourcesOf(choice).map((name) => ORIGINS.has(name) ? hasFilesOf(name) : exists(name));
   return (await Promise.all(found)).every(Boolean);
 }
 
@@ -182,7 +189,7 @@ export async function loadDataset(choice: DatasetChoice, callbacks: Callbacks = 
   const { onStatus, onWarning } = callbacks;
   const quiet = { onStatus, onWarning };
   const members: Member[] = [];
-  for (const name of [choice.dataset, ...choice.extraDatasets ?? []]) {
+  for (const name of trainingSourcesOf(choice)) {
     members.push(await loadParts(name, choice, quiet));
   }
   const own = {

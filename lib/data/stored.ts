@@ -1,6 +1,6 @@
 /** A stored run's dataset, read by the rules that the run was started with. */
 import { InputError } from "../support/errors.ts";
-import { DATASET_NAMES, type DatasetChoice, loadDataset } from "./datasets.ts";
+import { DATASET_NAMES, type DatasetChoice, loadDataset, sourcesOf } from "./datasets.ts";
 import type { Callbacks, Dataset } from "./problem.ts";
 
 /** Whether a stored run was made from the dataset with this fingerprint. */
@@ -22,8 +22,7 @@ export async function loadAsStored(
   isStored?: IsStored,
 ): Promise<Dataset> {
   const loading = loadDataset(choice, callbacks);
-  const files = [choice.dataset, ...choice.extraDatasets ?? [], choice.validation, choice.test]
-    .filter((name) => name && !DATASET_NAMES.includes(name));
+  const files = sourcesOf(choice).filter((name) => !DATASET_NAMES.includes(name));
   if (!isStored || files.length === 0) return await loading;
   const present = await unlessRefused(loading);
   if (present && await isStored(present.fingerprint)) return present;

@@ -1,4 +1,5 @@
 /** The page that goes with an exported model. It is made to be shared, so it holds no path of this machine. */
+import { trainingSourcesOf } from "../data/datasets.ts";
 import type { Config } from "../config/config.ts";
 import { withoutPaths } from "../config/places.ts";
 import type { NetworkName } from "../method/networks.ts";
@@ -64,11 +65,9 @@ function modelSection({ trained, network, float16 }: Exported, config: Config): 
 }
 
 function dataSection({ trained: { parent } }: Exported, config: Config): string[] {
-  const { dataset, extraDatasets, validation, test, fold, encoder } = config;
+  const { validation, test, fold, encoder } = config;
   const uses = [
-    ...[dataset, ...extraDatasets].map((
-      name,
-    ) => [name, fold === null ? "training" : `training, fold ${fold}`]),
+    ...trainingSourcesOf(config).map((name) => [name, fold === null ? "training" : `training, fold ${fold}`]),
     ...validation ? [[validation, "validation"]] : [],
     ...test ? [[test, "test"]] : [],
   ];

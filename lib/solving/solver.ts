@@ -1,5 +1,6 @@
 /** A trained model, ready for raw text. */
 import { countAnswers } from "../data/answer_kinds.ts";
+import { trainingSourcesOf } from "../data/datasets.ts";
 import type { Callbacks, Language, Problem, Statement } from "../data/problem.ts";
 import { sameAnswer } from "../expression/compare.ts";
 import { evaluateExpression } from "../expression/evaluate.ts";
@@ -152,10 +153,9 @@ async function withAnswerCheck(trained: TrainedModel, answerCheck: boolean): Pro
   if (!answerCheck || trained.answerCounts) return changed;
   const dataset = await splitsAtHand(trained);
   if (dataset) return { ...changed, answerCounts: countAnswers(dataset.train) };
-  const { dataset: name, extraDatasets } = trained.config;
   throw new InputError(
     `This run was stored without the counts that the answer check needs. They come from its training problems, ` +
-      `which are not on this machine as they were: ${[name, ...extraDatasets].join(", ")}. ` +
+      `which are not on this machine as they were: ${trainingSourcesOf(trained.config).join(", ")}. ` +
       `The data command fetches a public dataset.`,
   );
 }

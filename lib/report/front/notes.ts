@@ -1,6 +1,6 @@
 /** What a reader must be told of the set-ups and of the figures. Each thing is said once on a page. */
 import { baselinesIn } from "../../config/baselines/choose.ts";
-import type { Config } from "../../config/config.ts";
+import { trainingSourcesOf } from "../../data/datasets.ts";
 import { MAX_OVERLAP } from "../../data/overlap.ts";
 import { isFromScratch } from "../../model/stack.ts";
 import { resultsIn, type Setup } from "../../study/setups.ts";
@@ -47,9 +47,8 @@ function startNote({ study: { base, results }, ancestors }: Setup, hasTrunk: boo
 
 /** Empty unless the runs that the set-up began from learnt from other data than its own. */
 function earlierDataNote({ study: { base }, ancestors }: Setup): string {
-  const datasetsOf = ({ dataset, extraDatasets }: Config): string[] => [dataset, ...extraDatasets];
-  const earlier = new Set(ancestors.flatMap(({ record }) => datasetsOf(record.config)));
-  const others = [...earlier.difference(new Set(datasetsOf(base)))];
+  const earlier = new Set(ancestors.flatMap(({ record }) => trainingSourcesOf(record.config)));
+  const others = [...earlier.difference(new Set(trainingSourcesOf(base)))];
   return others.length > 0 ? `Those weights had also learnt from ${listed(others.map(shown))}.` : "";
 }
 

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { Config } from "../../config/config.ts";
 import { decisiveSettings, runName } from "../../config/identity.ts";
-import { DATASET_NAMES, isAtHand, isPublished } from "../../data/datasets.ts";
+import { DATASET_NAMES, isAtHand, isPublished, sourcesOf, trainingSourcesOf } from "../../data/datasets.ts";
 import { checkValidation } from "../../data/leaks.ts";
 import type { Idea } from "../../method/idea.ts";
 import { readRecord } from "../../store/folder.ts";
@@ -44,14 +44,14 @@ const USUAL_SIZES: Readonly<Record<string, number>> = {
   "asdiv-a": 900,
 };
 
-async function needsDownload({ dataset, extraDatasets, validation, test }: Config): Promise<boolean> {
-  const named = DATASET_NAMES.filter((name) => [dataset, ...extraDatasets, validation, test].includes(name));
+async function needsDownload(config: Config): Promise<boolean> {
+  const named = DATASET_NAMES.filter((name) => sourcesOf(config).includes(name));
   return named.length > 0 && !await isAtHand({ dataset: named[0], extraDatasets: named });
 }
 
-function usualSize({ dataset, extraDatasets, limit }: Config): number {
-  const size = [dataset, ...extraDatasets].reduce((sum, name) => sum + (USUAL_SIZES[name] ?? 0), 0);
-  return Math.min(size, limit ?? size);
+function usualSize(config: Config): number {
+  const size = trainingSourcesOf(config).reduce((sum, name) => sum + (USUAL_SIZES[name] ?? 0), 0);
+  return Math.min(size, config.limit ?? size);
 }
 
 /** A run on data that is not here. A published dataset never changes, so a stored run is known by its settings. */
