@@ -82,7 +82,7 @@ const ASDIV = {
 const GTS = named("gts-ab7564b99627");
 const TRUNK = ["bert-7547f823b551", "bert-3a1465d5d57c", "bert-48415f836416", "bert-d23d349fc264"].map(named);
 const SHIPPED = named("bert-d06fabc32403");
-const MORE_DATA = named("bert-a2064112b500");
+const MORE_DATA = ["bert-5c97f976d5a1", "bert-a2064112b500"].map(named);
 const BASELINES = [
   { encoder: "graph" },
   { decoder: "deductive" },
@@ -159,7 +159,7 @@ Deno.test("the results page's figures are those of the records", () => {
     ],
     TRUNK.map((stage) => [mean(stage, VALIDATION), score(stage)]),
     mean(named("bert-f1c1ec2f4f51"), VALIDATION),
-    [SHIPPED, MORE_DATA].map((run) => [
+    [SHIPPED, ...MORE_DATA].map((run) => [
       [unchecked(run, "validation"), mean(run, VALIDATION)],
       [unchecked(run, "test"), score(run)],
     ]),
