@@ -59,7 +59,10 @@ function difference(a, b) {
 }
 const lead = (a, b, options) => difference(on(a, options), on(b, options));
 /** A run's predictions are those after the answer check, so only its record has the score before it. */
-const unchecked = ([{ record }], split) => shown(record.scores[split].unchecked.source.answerAccuracy);
+function unchecked([{ record }], split) {
+  const { source, subnetwork } = record.scores[split].unchecked;
+  return shown((subnetwork ?? source).answerAccuracy);
+}
 const inPaper = (model) => shown(published.table2.find((row) => row.model === model).math23k);
 
 function checkPage(path, expected, skipped = /^$/) {
@@ -81,8 +84,8 @@ const ASDIV = {
 };
 const GTS = named("gts-ab7564b99627");
 const TRUNK = ["bert-7547f823b551", "bert-3a1465d5d57c", "bert-48415f836416", "bert-d23d349fc264"].map(named);
-const SHIPPED = named("bert-d06fabc32403");
-const MORE_DATA = ["bert-5c97f976d5a1", "bert-a2064112b500"].map(named);
+const SHIPPED = named("bert-f0364bddeaac");
+const CHECKED = [named("bert-d06fabc32403"), named("bert-5c97f976d5a1"), SHIPPED, named("bert-a2064112b500")];
 const BASELINES = [
   { encoder: "graph" },
   { decoder: "deductive" },
@@ -159,7 +162,7 @@ Deno.test("the results page's figures are those of the records", () => {
     ],
     TRUNK.map((stage) => [mean(stage, VALIDATION), score(stage)]),
     mean(named("bert-f1c1ec2f4f51"), VALIDATION),
-    [SHIPPED, ...MORE_DATA].map((run) => [
+    CHECKED.map((run) => [
       [unchecked(run, "validation"), mean(run, VALIDATION)],
       [unchecked(run, "test"), score(run)],
     ]),

@@ -13,7 +13,7 @@ import { REFERENCE, SHIPPED_MODELS } from "./cli/paths.ts";
 import { Caller } from "./testdata/caller.ts";
 
 const SHIPPED = {
-  "bert-zh": "bert-d06fabc32403",
+  "bert-zh": "bert-f0364bddeaac",
   model: "cpu-5b66e63cf1c3",
   "model-en": "cpu-5d58e1487729",
   "roberta-en": "bert-b58bfb948e33",
@@ -131,8 +131,8 @@ Deno.test("solve answers Chinese with the pretrained model, which passes over an
 }, async () => {
   using caller = new Caller();
   const problem = "仓库里有大米480袋，面粉130袋，大米运走了25%，还剩多少袋大米？";
-  const { preset, source } = await caller.json(["solve", problem]);
-  assert.deepEqual([preset, source.answer], ["bert", 360]);
+  const { preset, subnetwork } = await caller.json(["solve", problem]);
+  assert.deepEqual([preset, subnetwork.answer], ["bert", 360]);
 });
 
 Deno.test("an implausible answer has low confidence, however sure the model is", async () => {
