@@ -61,8 +61,13 @@ const lead = (a, b, options) => difference(on(a, options), on(b, options));
 /** A run's predictions are those after the answer check, so only its record has the score before it. */
 function unchecked([{ record }], split) {
   const { source, subnetwork } = record.scores[split].unchecked;
-  return shown((subnetwork ?? source).answerAccuracy);
+  const { answerAccuracy, answerInterval } = subnetwork ?? source;
+  return [answerAccuracy, ...answerInterval].map(shown);
 }
+const checkedAndNot = (run) => [
+  [unchecked(run, "validation")[0], mean(run, VALIDATION)],
+  [unchecked(run, "test")[0], score(run)],
+];
 const inPaper = (model) => shown(published.table2.find((row) => row.model === model).math23k);
 
 function checkPage(path, expected, skipped = /^$/) {
@@ -85,7 +90,8 @@ const ASDIV = {
 const GTS = named("gts-ab7564b99627");
 const TRUNK = ["bert-7547f823b551", "bert-3a1465d5d57c", "bert-48415f836416", "bert-d23d349fc264"].map(named);
 const SHIPPED = named("bert-f0364bddeaac");
-const CHECKED = [named("bert-d06fabc32403"), named("bert-5c97f976d5a1"), SHIPPED, named("bert-a2064112b500")];
+const MORE_DATA = [named("bert-5c97f976d5a1"), SHIPPED, named("bert-a2064112b500")];
+const [WHOLE_SCR, WHOLE_CONTROL] = ["bert-37b6b0fecde0", "bert-f155fd95ae7b"].map(named);
 const BASELINES = [
   { encoder: "graph" },
   { decoder: "deductive" },
@@ -112,8 +118,9 @@ function ensemble() {
 
 const HEADLINE = [
   [inPaper("GTS"), score(GTS)],
-  [inPaper("SCR, sub-network"), score(runs("scr", LONG))],
-  score(runs("equal-steps", LONG)),
+  [inPaper("SCR, sub-network"), unchecked(WHOLE_SCR, "test")],
+  unchecked(WHOLE_CONTROL, "test"),
+  score(WHOLE_SCR),
   score(SHIPPED),
   ensemble(),
 ];
@@ -124,10 +131,8 @@ Deno.test("the README's figures are those of the records", () => {
 
 Deno.test("the results page's figures are those of the records", () => {
   const [scr, control] = [runs("scr"), runs("equal-steps")];
-  const atEqualSteps = (changes) => {
-    const [a, b] = ["scr", "equal-steps"].map((arm) => runs(arm, changes));
-    return [mean(a), mean(b), lead(a, b), lead(a, b, VALIDATION)];
-  };
+  const bothArms = (changes) => ["scr", "equal-steps"].map((arm) => runs(arm, changes));
+  const atEqualSteps = ([a, b]) => [mean(a), mean(b), lead(a, b), lead(a, b, VALIDATION)];
   const folds = [0, 1, 2, 3, 4].flatMap((fold) => runs("scr", { fold }));
   const tiny = (arm) => runs(arm, { preset: "tiny", dataset: "bundled", epochs: 4 });
   const BALANCED = { splits: ["balanced"] };
@@ -138,9 +143,12 @@ Deno.test("the results page's figures are those of the records", () => {
     lead(scr, runs("plain")),
     lead(control, runs("plain")),
     inPaper("SCR, sub-network"),
+    [unchecked(WHOLE_SCR, "test")[0], mean(WHOLE_SCR)],
     // SCR at equal steps
-    [{}, LONG, FOUR_LAYERS, ASDIV].map(atEqualSteps),
+    [...[{}, LONG, FOUR_LAYERS].map(bothArms), [WHOLE_SCR, WHOLE_CONTROL], bothArms(ASDIV)].map(atEqualSteps),
     lead(runs("scr", LONG), runs("equal-steps", LONG), { splits: ["test", "validation"] }),
+    // SCR with a whole BERT
+    [named("bert-d06fabc32403"), WHOLE_SCR, WHOLE_CONTROL].map(checkedAndNot),
     // The paper's other claims
     lead(scr, runs("dropout-consistency")),
     lead(scr, runs("without-pruning")),
@@ -162,13 +170,10 @@ Deno.test("the results page's figures are those of the records", () => {
     ],
     TRUNK.map((stage) => [mean(stage, VALIDATION), score(stage)]),
     mean(named("bert-f1c1ec2f4f51"), VALIDATION),
-    CHECKED.map((run) => [
-      [unchecked(run, "validation"), mean(run, VALIDATION)],
-      [unchecked(run, "test"), score(run)],
-    ]),
+    MORE_DATA.map(checkedAndNot),
     // Baselines, and negative samples
     [{}, ...BASELINES].map((changes) => {
-      const [a, b] = ["scr", "equal-steps"].map((arm) => first(runs(arm, changes)));
+      const [a, b] = bothArms(changes).map(first);
       return [mean(b), mean(a), lead(a, b)];
     }),
     WITHOUT_SCR.map((run) => mean(run)),
