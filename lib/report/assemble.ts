@@ -129,12 +129,18 @@ export function assemble(folder: ResultsFolder): Report {
     blocks.forEach((block, i) => block.comparisons = details[i]?.comparisons ?? []);
   }
   paper[0].blocks.push(...systemsBlock(systems.slice(0, MOST_SYSTEMS)));
+  const calibration = {
+    ...calibrationTable([]),
+    blocks: featured.flatMap(({ letter, title }, i) =>
+      calibrationTable([shown[i]]).blocks.map((block) => ({ ...block, heading: `${letter} ${title}` }))
+    ),
+  };
   return {
     front: {
       setups: featured.map((setup) =>
         `${setup.letter} ${setup.title}: ${studyTitle(setup.study)}. ${setupNote(setup)}`
       ),
-      tables: [...sweepLeads ? ownSweeps : [], ...paper, ...verdictTable(featured), calibrationTable(shown)]
+      tables: [...sweepLeads ? ownSweeps : [], ...paper, ...verdictTable(featured), calibration]
         .filter(({ blocks }) => blocks.length > 0),
       figures: figures.filter((_, i) => drawn[i].isFront),
       notes: [...paperNotes(featured), TESTS_NOTE],

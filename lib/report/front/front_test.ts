@@ -135,6 +135,8 @@ Deno.test("calibration is shown where there are probabilities, and an arm keeps 
   results.forEach(({ predictions }, i) => predictions.test.forEach((one) => one.probability = [0.9, 0.7][i]));
   const report = reportOf(results);
   assert.deepEqual(rowOf(report, "calibration", "SCR, sub-network"), ["60.0", "70.0", "10.0"]);
+  const [{ heading }] = report.front.tables.find(({ name }) => name === "calibration").blocks;
+  assert.ok(heading.startsWith("(a) ") && report.front.setups[0].startsWith(`${heading}:`), heading);
   const [risk, curves] = report.front.figures, [alone] = reportOf(results.slice(0, 1)).figures;
   assert.deepEqual(risk.data.map(({ name, y }) => [name, y]), [["SCR (ECE 10.0)", [40]], [
     "Plain at equal steps (ECE 30.0)",
