@@ -129,12 +129,7 @@ export function assemble(folder: ResultsFolder): Report {
     blocks.forEach((block, i) => block.comparisons = details[i]?.comparisons ?? []);
   }
   paper[0].blocks.push(...systemsBlock(systems.slice(0, MOST_SYSTEMS)));
-  const calibration = {
-    ...calibrationTable([]),
-    blocks: featured.flatMap(({ letter, title }, i) =>
-      calibrationTable([shown[i]]).blocks.map((block) => ({ ...block, heading: `${letter} ${title}` }))
-    ),
-  };
+  const calibration = calibrationTable(shown, featured.map(({ letter, title }) => `${letter} ${title}`));
   return {
     front: {
       setups: featured.map((setup) =>

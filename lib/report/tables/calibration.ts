@@ -6,7 +6,8 @@ import { cellOf, listBlock } from "../block.ts";
 import type { Table } from "../types.ts";
 import { points } from "../words.ts";
 
-export function calibrationTable(studies: readonly Study[]): Table {
+/** A study's block is headed by its own title, unless `headings` has one for it. */
+export function calibrationTable(studies: readonly Study[], headings: readonly string[] = []): Table {
   const columns = ["Model", "Accuracy", "Mean probability", "Calibration error"];
   return {
     name: "calibration",
@@ -14,7 +15,7 @@ export function calibrationTable(studies: readonly Study[]): Table {
     caption:
       "The expected calibration error (ECE) is the mean gap, in points, between a network's probability for " +
       "its expression and its accuracy on the test problems. Lower is better.",
-    blocks: studies.flatMap((study) => {
+    blocks: studies.flatMap((study, i) => {
       const found = calibrationsIn(study);
       const rows = found.map(({ score, meanProbability, error }) => [
         score.model,
@@ -26,7 +27,8 @@ export function calibrationTable(studies: readonly Study[]): Table {
         const { problems } = score;
         return { ...score, ...NO_FIGURES, metric: "calibrationError", value: rounded(error), problems };
       });
-      return found.length > 0 ? [{ ...listBlock(study, columns, rows), scores }] : [];
+      const block = listBlock(study, columns, rows);
+      return found.length > 0 ? [{ ...block, heading: headings[i] ?? block.heading, scores }] : [];
     }),
   };
 }
